@@ -9,11 +9,11 @@
 #include <string_view>
 #include <vector>
 
-#include "riffle/batch.h"
-#include "riffle/context.h"
+#include "riffle/format/batch.h"
+#include "riffle/format/context.h"
+#include "riffle/format/stream.h"
 #include "riffle/records.h"
 #include "riffle/schema.h"
-#include "riffle/stream.h"
 
 // A file format, as the jobs see it:
 //
@@ -24,18 +24,6 @@
 namespace riffle {
 
 class Format;
-
-// A place in a text source.
-struct Position {
-  uint64_t offset = 0;
-  uint64_t line = 1;
-};
-
-// Where a column lies in every record, in bytes or characters from 0.
-struct Placement {
-  uint32_t offset = 0;
-  uint32_t length = 0;
-};
 
 // One pass over a source.
 class Reader {
@@ -48,9 +36,6 @@ class Reader {
 
   // Turns that stretch into rows and faults. Called on many threads at once.
   virtual void decode(Batch& batch, Turn& turn) = 0;
-
-  // Once all of a range is decoded: where the first record that it did not give starts.
-  [[nodiscard]] virtual Position rest() const { return {}; }
 };
 
 // A place inside the nested values of a column.
@@ -74,9 +59,6 @@ struct ReadRequest {
   Pass pass = Pass::last;
   size_t block_size = 0;  // about how many bytes to put in a batch
   bool strict = false;    // a row that is short of fields is a fault
-  // Only for a divisible source. The range starts at 0, or at a record whose line then counts as 1.
-  // It may end anywhere, and a record that is not known to be complete by then is left out.
-  std::optional<ByteRange> range;
   // For each of the source's columns, whether the job uses it. Others may be left null.
   std::vector<bool> used;
   // Only for a source that follows paths. Each row has these fields after all the source's own.
@@ -93,10 +75,6 @@ class Source {
   virtual ~Source() = default;
 
   [[nodiscard]] virtual std::unique_ptr<Reader> open(const ReadRequest& request) const = 0;
-
-  // Whether it can be read in ranges. If so, Reader::next() reads next to nothing, and gives each
-  // batch an offset at which a record probably starts.
-  [[nodiscard]] virtual bool is_divisible() const { return false; }
 
   // Whether its readers find values inside nested ones as they go. Otherwise the job does that.
   [[nodiscard]] virtual bool follows_paths() const { return false; }
@@ -130,6 +108,7 @@ class Source {
   Schema schema;                          // empty if the input is
   Dialect dialect;
   uint64_t skip = 0;       // lines above the header
+  uint64_t trailer = 0;    // lines that --skip-last cuts off before any reader sees them
   bool has_header = true;  // false if it may have had one, and was found to start with a record
   // Its records are bytes, not lines of text: none is added to them or dropped, and they keep their
   // encoding when they keep their layout.
@@ -172,7 +151,7 @@ class Encoder {
   // What a text file has before its records.
   [[nodiscard]] virtual std::string header() const { return {}; }
 
-  // What it has after them. Such a file is rewritten to add records.
+  // What it has after them, if its format is not extensible.
   [[nodiscard]] virtual std::string footer() const { return {}; }
   // What every record starts with, and the first one of a file goes without.
   [[nodiscard]] virtual std::string separator() const { return {}; }
@@ -229,19 +208,30 @@ class Format {
   struct Traits {
     std::string name;                     // for --from and --to
     std::vector<std::string> extensions;  // lower case, with the dot; the first is the usual one
-    bool text = true;                     // a file is a header and records, and can be extended
-    bool typed = false;                   // its encoder needs the type of every column
-    bool kinds = false;                   // cells have kinds, so between two such no type is needed
-    bool sheets = false;                  // a file can hold several tables
-    bool lenient = false;                 // bad records in it do not stop a job by default
-    bool named = true;                    // a file names its columns; otherwise options do
-    bool sparse = false;                  // a record need not have every column
-    bool verbatim = false;                // records are free text, in which every byte is data
-    bool codecs = false;                  // it compresses its own data, as --compression says
-    bool script = false;                  // statements for a database, which are only written
-    bool bytes = false;                   // it can hold binary values as they are
-    bool nests = false;                   // its encoder needs the fields of nested columns too
-    bool writable = true;                 // otherwise it is only read, and has no encoder
+
+    // What its files are like.
+    bool text = true;           // their bytes are characters, in some encoding
+    bool delimited = false;     // their fields are set apart and quoted as a Dialect says
+    bool named = true;          // they name their columns; otherwise options do
+    bool stores_types = false;  // they hold types or formats, which added records must follow
+    bool kinds = false;         // cells have kinds, so between two such no type is needed
+    bool sheets = false;        // one can hold several tables
+    bool sparse = false;        // a record need not have every column
+    bool verbatim = false;      // records are free text, in which every byte is data
+    bool bytes = false;         // they can hold binary values as they are
+    bool script = false;        // they are statements for a database, which are only written
+
+    // How it is read.
+    bool streamed = true;  // from the first byte to the last, in little memory
+    bool lenient = false;  // its bad records do not stop a job by default
+
+    // How it is written.
+    bool writable = true;      // otherwise it has no encoder
+    bool extensible = true;    // records can be put at the end of a file, with no other change
+    bool light_writer = true;  // a writer holds little memory, so that many can be open
+    bool typed = false;        // its encoder needs the type of every column
+    bool nests = false;        // and the fields of nested columns too
+    bool codecs = false;       // it compresses its own data, as --compression says
   };
 
   explicit Format(Traits traits) : traits(std::move(traits)) {}
@@ -250,6 +240,10 @@ class Format {
   // Whether the options ask for this format whatever the file is called.
   [[nodiscard]] virtual bool claims(const InputOptions& /*options*/) const { return false; }
   [[nodiscard]] virtual bool claims(const OutputOptions& /*options*/) const { return false; }
+
+  // Whether an option that only some formats have, such as "--delimiter", has an effect on this
+  // one. If not, a user who gives it is told so.
+  [[nodiscard]] virtual bool heeds(std::string_view /*option*/) const { return true; }
 
   // Whether an input that starts with these bytes is surely in this format. It may throw to say
   // that the input is of a kindred kind which cannot be read.

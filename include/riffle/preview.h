@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "riffle/dialect.h"
-#include "riffle/format.h"
 #include "riffle/options.h"
+#include "riffle/schema.h"
 
 // A look at the start of an input, in any format. These write nothing, and throw as jobs do.
 

@@ -115,4 +115,10 @@ struct Column {
 
 using Schema = std::vector<Column>;
 
+// Where a column lies in every record, in bytes or characters from 0.
+struct Placement {
+  uint32_t offset = 0;
+  uint32_t length = 0;
+};
+
 }  // namespace riffle

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "riffle/batch.h"
 #include "riffle/error.h"
+#include "riffle/format/batch.h"
 #include "table/column_chunk.h"
 
 // A compiled expression is a tree of typed nodes. Each node works down a chunk of a batch's rows

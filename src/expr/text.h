@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "riffle/arena.h"
+#include "riffle/format/arena.h"
 #include "util/regex.h"
 
 // SQL's functions of text. They count characters, and an invalid byte as one. A result is a part of

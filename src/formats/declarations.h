@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "io/text_stream.h"
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 #include "riffle/schema.h"
 #include "schema/declaration.h"
 

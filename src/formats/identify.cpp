@@ -39,7 +39,7 @@ const Format* choose_for_text(Input& input, std::string_view start, const std::s
   if (named != nullptr && named->traits.text) {
     // A log may hold anything, and bad lines of other formats are bad records.
     const bool is_misnamed = named->traits.name == "json" && !options.skip && !may_be_json(start);
-    if (named->traits.name != "csv" && !is_misnamed) return named;
+    if (!named->traits.delimited && !is_misnamed) return named;
   } else if (named != nullptr && (start.empty() || !is_text(start))) {
     return named;
   }

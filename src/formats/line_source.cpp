@@ -41,18 +41,22 @@ std::string_view LineSource::find_body(const Head& head) {
     dialect.line_end = LineEnd::crlf;
   }
   body_offset = head.bom_size;
-  if (dialect.has_line_ends) skip_lines(*this);
+  if (dialect.has_line_ends) {
+    skip_lines(*this);
+    trailer = options.skip_last;
+  }
   return head.bytes.view().substr(std::min<uint64_t>(body_offset, head.bytes.size()));
 }
 
 BodyBlocks::BodyBlocks(const LineSource& source, const ReadRequest& request,
-                       std::unique_ptr<Stream> text, Blocks::Cutter cutter)
+                       std::unique_ptr<Stream> text, Blocks::Cutter cutter,
+                       std::optional<ByteRange> range)
     : blocks_(source.input, std::move(text),
               {.start = source.body_offset,
                .block_size = request.block_size,
                .max_record = source.options.max_record,
                .cutter = std::move(cutter),
-               .range = request.range},
+               .range = range},
               source.context),
       skipped_(blocks_.starts_midway() ? 0 : source.skip) {}
 

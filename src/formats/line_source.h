@@ -7,6 +7,7 @@
 
 #include "io/blocks.h"
 #include "io/text_stream.h"
+#include "pipeline/divisible.h"
 #include "riffle/format.h"
 
 // What fixed width, logs and JSON Lines share: lines with no header and no quoting.
@@ -31,11 +32,21 @@ class LineSource : public Source {
   uint64_t body_offset = 0;  // past the BOM and the lines of --skip
 };
 
+// One whose records can be found from any line on.
+class DivisibleLineSource : public LineSource, public Divisible {
+ public:
+  using LineSource::LineSource;
+
+  [[nodiscard]] std::unique_ptr<Reader> open(const ReadRequest& request) const final {
+    return open_range(request, std::nullopt);
+  }
+};
+
 // The blocks of a source's body. The first one also accounts for the lines above it.
 class BodyBlocks {
  public:
   BodyBlocks(const LineSource& source, const ReadRequest& request, std::unique_ptr<Stream> text,
-             Blocks::Cutter cutter);
+             Blocks::Cutter cutter, std::optional<ByteRange> range = {});
 
   // As in Blocks.
   bool next(Batch& batch);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "riffle/turn.h"
+#include "riffle/format/turn.h"
 #include "table/fields.h"
 #include "util/strings.h"
 

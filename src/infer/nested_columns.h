@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "infer/nested_profile.h"
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 
 namespace riffle {
 

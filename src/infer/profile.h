@@ -5,7 +5,7 @@
 
 #include "infer/date_profile.h"
 #include "infer/number_profile.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "riffle/schema.h"
 #include "table/values.h"
 

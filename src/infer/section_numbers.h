@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle {
 

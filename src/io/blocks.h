@@ -7,9 +7,9 @@
 #include <optional>
 #include <string_view>
 
-#include "riffle/batch.h"
-#include "riffle/context.h"
-#include "riffle/stream.h"
+#include "riffle/format/batch.h"
+#include "riffle/format/context.h"
+#include "riffle/format/stream.h"
 
 namespace riffle {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "riffle/buffer.h"
-#include "riffle/context.h"
-#include "riffle/stream.h"
+#include "riffle/format/context.h"
+#include "riffle/format/stream.h"
 #include "util/pool.h"
 
 namespace riffle {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "io/module.h"
-#include "riffle/context.h"
-#include "riffle/stream.h"
+#include "riffle/format/context.h"
+#include "riffle/format/stream.h"
 #include "util/fail.h"
 
 namespace riffle {

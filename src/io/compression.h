@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "riffle/context.h"
-#include "riffle/stream.h"
+#include "riffle/format/context.h"
+#include "riffle/format/stream.h"
 
 // gzip, zstd, bzip2 and xz, and for output a zip of one file.
 // For anything else, these return what they are given.

@@ -1,4 +1,4 @@
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "riffle/buffer.h"
-#include "riffle/stream.h"
+#include "riffle/format/stream.h"
 
 namespace riffle {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 
 namespace riffle {
 

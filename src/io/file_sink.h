@@ -6,7 +6,7 @@
 #include <string>
 
 #include "riffle/env.h"
-#include "riffle/stream.h"
+#include "riffle/format/stream.h"
 
 namespace riffle {
 

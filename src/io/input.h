@@ -4,8 +4,8 @@
 #include <string>
 
 #include "riffle/buffer.h"
-#include "riffle/context.h"
-#include "riffle/stream.h"
+#include "riffle/format/context.h"
+#include "riffle/format/stream.h"
 
 namespace riffle {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 
 namespace riffle {
 

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "riffle/context.h"
-#include "riffle/stream.h"
+#include "riffle/format/context.h"
+#include "riffle/format/stream.h"
 
 // One thread at a time can decompress a stream. So where several follow each other, the starts of
 // the next few are decompressed side by side with the one that is being read.

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "riffle/buffer.h"
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 
 namespace riffle {
 

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "riffle/buffer.h"
+#include "riffle/format/stream.h"
 #include "riffle/options.h"
-#include "riffle/stream.h"
 
 namespace riffle {
 

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "riffle/context.h"
 #include "riffle/env.h"
+#include "riffle/format/context.h"
 
 namespace riffle {
 

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "riffle/format/stream.h"
 #include "riffle/options.h"
-#include "riffle/stream.h"
 
 namespace riffle {
 

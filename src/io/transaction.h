@@ -10,8 +10,8 @@
 
 #include "io/cleanup.h"
 #include "io/locks.h"
-#include "riffle/context.h"
-#include "riffle/stream.h"
+#include "riffle/format/context.h"
+#include "riffle/format/stream.h"
 
 namespace riffle {
 

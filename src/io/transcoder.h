@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "riffle/buffer.h"
+#include "riffle/format/stream.h"
 #include "riffle/options.h"
-#include "riffle/stream.h"
 
 namespace riffle {
 

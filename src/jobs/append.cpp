@@ -81,7 +81,7 @@ void ExistingTable::refuse_loss() const {
 void ExistingTable::fit(Table& added) {
   const Format::Traits& traits = table_->source(0).format.traits;
   if (traits.named) align(added, *table_);
-  if (traits.named && !traits.text) hold_to_old_types(added, *table_, job_.output);
+  if (traits.stores_types) hold_to_old_types(added, *table_, job_.output);
   hold_to_encoding_of(*table_, added);
 }
 

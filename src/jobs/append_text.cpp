@@ -63,7 +63,7 @@ void refuse_open_quote(const Table& existing) {
 // Below new records, a total would be a record too. `ending` is the last of the file's bytes.
 void refuse_footer(const Table& existing, std::string_view ending) {
   const Source& source = existing.source(0);
-  if (source.format.traits.name != "csv" || source.schema.size() < 2) return;
+  if (!source.format.traits.delimited || source.schema.size() < 2) return;
   if (existing.options.encoding.empty() && !csv::may_end_in_footer(ending, source.dialect)) return;
   read_all(existing, Pass::preview, "examining", [](Work& work, Turn&) {
     for (const Fault& fault : work.batch.faults) {
@@ -115,7 +115,7 @@ void copy_for_append(const Table& existing, Sink& sink, const JobOptions& option
         "utf-16be.",
         source.input.name());
   }
-  const bool has_quotes = source.format.traits.name == "csv" && source.dialect.has_quote();
+  const bool has_quotes = source.format.traits.delimited && source.dialect.has_quote();
   bool may_be_in_quote = false;
   const auto follow_quotes = [&] {
     may_be_in_quote =

@@ -26,7 +26,7 @@ OutputColumns type_columns(const Format& format, std::span<const Type> imposed, 
     if (!found || existing != nullptr) {
       found = infer_columns(table, existing, table.context, format.traits);
     }
-    if (existing != nullptr && !format.traits.text)
+    if (existing != nullptr && format.traits.stores_types)
       keep_old_types(found->schema, *existing, options);
     output = *found;
   } else if (format.traits.typed) {
@@ -67,8 +67,9 @@ void note_idle_options(const OutputColumns& output, const WriteRequest& request,
       return respelling.type == type && respelling.purpose == Respelling::Purpose::asked;
     });
   };
-  const bool has_typed_dates = (request.first != nullptr && !request.first->format.traits.text) ||
-                               std::ranges::any_of(output.schema, is_date, &Column::type);
+  const bool has_typed_dates =
+      (request.first != nullptr && request.first->format.traits.stores_types) ||
+      std::ranges::any_of(output.schema, is_date, &Column::type);
   if (!request.options.date_format.empty() && !has_typed_dates && !respells(KeyType::date)) {
     context.note("--date-format changes nothing, as no column holds dates; --type declares one.");
   }

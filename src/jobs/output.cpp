@@ -28,7 +28,7 @@ Output::Output(std::string path, Table& table, Target target, const JobOptions& 
                  ? make_screen_encoder(format, table.output_schema(), terminal_columns())
                  : make_encoder(target, adds_nothing ? *existing : table, existing, options.output);
   table.allow_for(*encoder_);
-  if (existing != nullptr && format.traits.text && encoder_->footer().empty()) {
+  if (existing != nullptr && format.traits.extensible) {
     copy_for_append(*existing, *sink_, options);
     writer_ = encoder_->header().empty() ? encoder_->open(*sink_)
                                          : std::make_unique<TextWriter>(*sink_, "");

@@ -62,7 +62,7 @@ void lock_output(const JobOptions& options, Job::Writes writes, const Inputs& in
                      if (!std::exchange(is_waiting, true)) {
                        // Other formats have taken all of their input already.
                        for (const std::unique_ptr<Source>& source : inputs.sources) {
-                         if (source->format.traits.text) drain(source->input);
+                         if (source->format.traits.streamed) drain(source->input);
                        }
                        context.begin_phase("waiting for another job on the same output", 0);
                      }

@@ -17,7 +17,7 @@ Description describe(const Source& source, const Schema& columns) {
                           .sheet = source.sheet,
                           .skip = source.skip,
                           .columns = names_of(columns)};
-  if (description.format == "csv") {
+  if (source.format.traits.delimited) {
     description.dialect = source.dialect;
     if (source.dialect.delimiter == '\t') description.format = "tsv";
   }

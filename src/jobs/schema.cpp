@@ -82,7 +82,7 @@ void check_options(const JobOptions& options) {
     fail_usage("a schema is written as csv, or for postgres, mysql or sqlite.");
   }
   const Format* format = format_with_extension(name_parts(options.output.path).extension);
-  if (format != nullptr && format->traits.name != "csv") {
+  if (format != nullptr && !format->traits.delimited) {
     fail_usage("a schema is written as CSV, which {} would not be taken for. Name a .csv file.",
                options.output.path);
   }

@@ -69,7 +69,7 @@ class SortJob {
     std::vector<bool> is_compressed;
     for (size_t i = 0; i < job_.table.source_count(); ++i) {
       const Source& source = job_.table.source(i);
-      if (!source.format.traits.text || job_.ledger.policy().goes_on) return {};
+      if (!source.format.traits.streamed || job_.ledger.policy().goes_on) return {};
       is_compressed.push_back(source.input.is_compressed());
     }
     return is_compressed;

@@ -26,7 +26,7 @@ class SplitJob {
     } else if (plan_.makes_sheets()) {
       split_into_sheets(plan_.path());
     } else {
-      split_by_group(limits, plan_.target().format->traits.text &&
+      split_by_group(limits, plan_.target().format->traits.light_writer &&
                                  name_parts(plan_.path()).compression.empty());
     }
     return plan_.commit();

@@ -88,7 +88,7 @@ bool SplitPlan::makes_sheets() const {
 const Target& SplitPlan::settled_target() {
   check_names();
   const Format& format = *target_.format;
-  if (format.traits.text) return target_;
+  if (!format.traits.stores_types) return target_;
   if (!format.traits.sheets && !names_.partitions().empty()) {
     lake_ = fit_to_lake(job_.table, path_, names_, by_, format);
   } else if (options_.output.append && !older_.empty()) {

@@ -16,11 +16,10 @@ bool may_guess(const Job& job, const Format::Traits& traits) {
   constexpr uint64_t kSmallInput = uint64_t{8} << 20;
   const Table& table = job.table;
   const OutputOptions& output = job.options.output;
-  return traits.typed && !traits.text && !traits.sheets && !traits.script &&
-         table.source_count() == 1 && input_size(table) >= kSmallInput && !table.limit &&
-         table.shape.where.empty() && !table.inferred.output && !output.append &&
-         output.date_format.empty() && !output.decimal_mark &&
-         !std::ranges::all_of(table.output_schema(), is_settled) &&
+  return traits.stores_types && !traits.sheets && !traits.script && table.source_count() == 1 &&
+         input_size(table) >= kSmallInput && !table.limit && table.shape.where.empty() &&
+         !table.inferred.output && !output.append && output.date_format.empty() &&
+         !output.decimal_mark && !std::ranges::all_of(table.output_schema(), is_settled) &&
          job.transaction.can_stage(output.path);
 }
 

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "util/words.h"
 
 namespace riffle::nested {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "nested/key_tree.h"
-#include "riffle/arena.h"
+#include "riffle/format/arena.h"
 
 namespace riffle::nested {
 

@@ -9,7 +9,7 @@
 
 #include "io/spill.h"
 #include "operators/row_id.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle {
 

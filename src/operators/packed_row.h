@@ -3,7 +3,7 @@
 #include <cstring>
 #include <span>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "util/varint.h"
 
 // Rows that leave their batch, for a hash table or a sort, and come back as the same cells.

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "operators/row_id.h"
+#include "riffle/format/turn.h"
 #include "riffle/records.h"
-#include "riffle/turn.h"
 #include "util/varint.h"
 
 namespace riffle {

@@ -136,7 +136,7 @@ class TableInlet final : public Inlet {
   [[nodiscard]] const Input* input() const override { return table_.inputs.files.front().get(); }
 
   [[nodiscard]] bool is_heavy() const override {
-    return !table_.inputs.sources.front()->format.traits.text;
+    return !table_.inputs.sources.front()->format.traits.streamed;
   }
 
  private:

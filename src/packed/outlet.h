@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "io/transaction.h"
-#include "riffle/context.h"
 #include "riffle/detail/packed.h"
+#include "riffle/format/context.h"
 
 namespace riffle {
 

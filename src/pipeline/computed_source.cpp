@@ -10,7 +10,8 @@ namespace {
 // It is not registered, so it is never asked to read or write a file.
 class NoFormat final : public Format {
  public:
-  NoFormat() : Format({.name = "computed", .text = false}) {}
+  NoFormat()
+      : Format({.name = "computed", .text = false, .stores_types = true, .streamed = false}) {}
 
   [[nodiscard]] bool suits(const Schema& /*schema*/, const Source& /*first*/) const override {
     return false;

@@ -1,6 +1,7 @@
 #include "pipeline/feed.h"
 
 #include "io/read_ahead.h"
+#include "pipeline/divisible.h"
 #include "util/parallel.h"
 #include "util/stop_early.h"
 
@@ -32,7 +33,7 @@ std::optional<Screen> screen_for(const Table& table, size_t source) {
 void read_ahead(const Table& table, size_t first, size_t last) {
   for (size_t i = first; i < std::min(last, first + inputs_ahead(table.context.budget())); ++i) {
     const Source& source = table.source(i);
-    if (source.format.traits.text && !source.schema.empty()) source.input.read_ahead();
+    if (source.format.traits.streamed && !source.schema.empty()) source.input.read_ahead();
   }
 }
 
@@ -53,7 +54,8 @@ bool Feed::next(Work& work) {
       request_.used = table_.used_fields(source_);
       request_.paths = table_.paths_for_reader(source_);
       if (leads_to_steps_) request_.screen = screen_for(table_, source_);
-      reader_ = source.open(request_);
+      reader_ = range_ ? dynamic_cast<const Divisible&>(source).open_range(request_, range_)
+                       : source.open(request_);
       read_ahead(table_, source_ + 1, last_source_);
     }
     work.batch.reset(source, source.schema.size());

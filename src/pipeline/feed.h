@@ -31,8 +31,8 @@ class Feed {
  public:
   Feed(const Table& table, Pass pass, size_t block_size, size_t first_source, size_t last_source);
 
-  // Reads only this range of its one source.
-  void limit(std::optional<ByteRange> range) { request_.range = range; }
+  // Reads only this range of its one source, which must then be divisible.
+  void limit(std::optional<ByteRange> range) { range_ = range; }
 
   // Promises that the table's steps are the first to see each batch. Batches then keep any vectors,
   // and readers may pass over rows that the filter would drop.
@@ -45,6 +45,7 @@ class Feed {
  private:
   const Table& table_;
   ReadRequest request_;
+  std::optional<ByteRange> range_;
   size_t source_;
   size_t last_source_;
   std::shared_ptr<Reader> reader_;

@@ -63,7 +63,6 @@ void Ledger::settle(Work& work, Turn& turn) {
 void Ledger::book(const Work& work) {
   const Batch& batch = work.batch;
   const Source& source = batch.source();
-  const InputOptions& options = tables_.back()->options;
   (is_computed(source) ? made_ : report_.read) += work.read;
   is_cut_ |= work.is_cut;
   report_.duplicates += batch.omitted.duplicates;
@@ -72,12 +71,12 @@ void Ledger::book(const Work& work) {
   report_.filtered += batch.omitted.filtered;
   if (batch.omitted.skipped > 0) source.input.mark_loss("its skipped lines");
   // No reader sees a trailer, so its lines are counted here.
-  if (source.format.traits.text && source.dialect.has_line_ends && batch.storage.is_last &&
-      batch.storage.offset + batch.storage.raw.size() > 0) {
-    report_.read += options.skip_last;
-    report_.skipped += options.skip_last;
+  if (batch.storage.is_last && batch.storage.offset + batch.storage.raw.size() > 0) {
+    report_.read += source.trailer;
+    report_.skipped += source.trailer;
   }
-  if (skips_lines(options) && work.read > batch.omitted.empty + batch.omitted.skipped) {
+  if (skips_lines(tables_.back()->options) &&
+      work.read > batch.omitted.empty + batch.omitted.skipped) {
     with_records_.insert(&source.input);
   }
   padded_.count += batch.padded;

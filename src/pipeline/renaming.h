@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 #include "table/names.h"
 
 namespace riffle {

@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 #include "sort/ordering.h"
 
 namespace riffle {

@@ -4,8 +4,8 @@
 #include <functional>
 #include <string_view>
 
+#include "riffle/format/turn.h"
 #include "riffle/records.h"
-#include "riffle/turn.h"
 #include "util/padded.h"
 #include "util/prefetch.h"
 

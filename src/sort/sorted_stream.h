@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 #include "sort/merge_streams.h"
 #include "sort/ordering.h"
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 #include "sort/run.h"
 #include "util/parallel.h"
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "io/spill.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "riffle/records.h"
 #include "util/parallel.h"
 

@@ -1,4 +1,4 @@
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 #include <algorithm>
 #include <numeric>

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "riffle/batch.h"
 #include "riffle/format.h"
+#include "riffle/format/batch.h"
 #include "table/stored_values.h"
 #include "table/vectors.h"
 #include "util/fail.h"

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "riffle/arena.h"
 #include "riffle/buffer.h"
+#include "riffle/format/arena.h"
 
 // How binary values are spelled where only text can go.
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "simd/short_numbers.h"
 #include "table/plain_amounts.h"
 #include "table/values.h"

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle {
 

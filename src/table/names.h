@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 #include "riffle/schema.h"
 
 // Column names as users write them.

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 // The quoting of one delimited field.
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "riffle/infer.h"
 #include "riffle/schema.h"
 #include "table/date_format.h"

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "table/date.h"
 
 // Reads the vectors of a batch without spelling more than is asked for.

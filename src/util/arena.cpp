@@ -1,4 +1,4 @@
-#include "riffle/arena.h"
+#include "riffle/format/arena.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "riffle/turn.h"
+#include "riffle/format/turn.h"
 
 namespace riffle {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle {
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <variant>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "riffle/options.h"
 #include "riffle/records.h"
 #include "riffle/report.h"

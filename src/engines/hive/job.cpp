@@ -139,7 +139,7 @@ void HiveJob::check_folder(const hive_sql::Table& table) {
   }
   // Only delimited text that is copied whole tells how large the data will be.
   const Table& input = job_.table;
-  if (table.storage != Storage::text || input.source(0).format.traits.name != "csv" ||
+  if (table.storage != Storage::text || !input.source(0).format.traits.delimited ||
       !options_.input.encoding.empty() || !options_.shape.where.empty() || options_.shape.limit ||
       input.output().size() < input.columns().size()) {
     return;

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "engines/hive/field.h"
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 
 // Csv2Hive's STEM.schema: one "name type," a line, for a person to edit.
 

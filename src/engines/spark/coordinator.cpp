@@ -5,6 +5,7 @@
 
 #include "engines/spark/frames.h"
 #include "io/path.h"
+#include "pipeline/divisible.h"
 #include "riffle/text.h"
 
 namespace riffle::spark {
@@ -144,7 +145,7 @@ void Coordinator::describe_inputs() {
 
 // The reader's own guesses at where records start. The survey corrects the wrong ones.
 void Coordinator::cut(Share share, const Source& source) {
-  if (share.file.size > task_size_ && source.is_divisible()) {
+  if (share.file.size > task_size_ && is_divisible(source)) {
     const std::unique_ptr<Reader> reader =
         source.open({.pass = Pass::preview, .block_size = task_size_});
     Batch batch;

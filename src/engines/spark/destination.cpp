@@ -61,11 +61,11 @@ Destination::Destination(Job& job, Style style) : job_(job), path_(job.options.o
     fail("{} is an input, and would be replaced. Write to another folder.", part);
   }
   recipe_.form = Recipe::Form::parts;
-  // This also settles the types, or refuses the options.
-  const bool has_footer = !make_encoder(target, job.table, nullptr, options)->footer().empty();
+  // This settles the types, or refuses the options.
+  make_encoder(target, job.table, nullptr, options);
   // Other text parts after the first have no header, so they must not pass for tables of their own.
   const Format::Traits& traits = target.format->traits;
-  if ((!traits.text || has_footer) && !traits.extensions.empty()) {
+  if (!traits.extensible && !traits.extensions.empty()) {
     extension_ = traits.extensions.front();
   }
 }

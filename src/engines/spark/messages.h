@@ -8,6 +8,7 @@
 #include "engines/spark/pack.h"
 #include "jobs/lake.h"
 #include "jobs/target.h"
+#include "pipeline/divisible.h"
 #include "split/series.h"
 
 // What the coordinator and its tasks tell each other.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "io/cleanup.h"
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 #include "riffle/spark.h"
 
 namespace riffle::spark {

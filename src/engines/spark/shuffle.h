@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "riffle/context.h"
+#include "riffle/format/context.h"
+#include "riffle/format/turn.h"
 #include "riffle/records.h"
-#include "riffle/turn.h"
 
 // The two ends of Spark's shuffle, which moves blocks of keyed records and never sees a row.
 

@@ -74,8 +74,7 @@ std::unique_ptr<Writer> Stager::open(uint64_t number, std::vector<std::string> v
   }
   std::unique_ptr<Sink> sink =
       compressing(std::make_unique<FileSink>(std::move(file)), recipe_.name, context_.budget());
-  if (recipe_.form == Recipe::Form::parts && number > 0 && target_.format->traits.text &&
-      encoder_.footer().empty()) {
+  if (recipe_.form == Recipe::Form::parts && number > 0 && target_.format->traits.extensible) {
     sink = std::make_unique<HeadlessSink>(std::move(sink), encoder_.header().size());
   }
   return counting_writer(std::move(sink), encoder_, staged.records);

@@ -114,7 +114,8 @@ class Worker {
       return wants_more;
     });
     if (faults) faults->close();
-    if (goes_on) survey.rest = reader ? reader->rest() : Position();
+    const auto* of_range = dynamic_cast<const ByteRangeReader*>(reader.get());
+    if (goes_on) survey.rest = of_range != nullptr ? of_range->rest() : Position();
     survey.losses = job_.table.source(source_).input.losses();
     survey.misfits = keys_.misfits();
     return survey;
@@ -159,8 +160,8 @@ class Worker {
         .sort([&](const KeyedConsumer& add) { gather(in, job_.context, add); }, sorted.consumer());
     Written written{stager_.files(), sorted.duplicates()};
     // A log's last record may lack its line end, which a writer adds only if another follows.
-    if (recipe_.form == Recipe::Form::parts && target_.format->traits.text &&
-        encoder_->footer().empty() && task_.number + 1 < recipe_.partitions) {
+    if (recipe_.form == Recipe::Form::parts && target_.format->traits.extensible &&
+        task_.number + 1 < recipe_.partitions) {
       Records follower;
       follower.end_record();
       Turn alone;

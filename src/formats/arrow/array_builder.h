@@ -9,7 +9,7 @@
 #include "formats/arrow/exported_array.h"
 #include "formats/arrow/layout.h"
 #include "formats/arrow/value_packer.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "table/json_cursor.h"
 
 namespace riffle::arrow_c {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "formats/arrow/schema_import.h"
-#include "riffle/vector.h"
+#include "riffle/format/vector.h"
 
 namespace riffle::arrow_c {
 

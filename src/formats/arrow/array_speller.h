@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/arrow/array_value.h"
-#include "riffle/vector.h"
+#include "riffle/format/vector.h"
 
 // The standard spellings of the values in arrays.
 

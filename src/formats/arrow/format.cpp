@@ -12,9 +12,15 @@ class StreamFormat final : public Format {
       : Format({.name = "arrow",
                 .extensions = {".csv"},
                 .text = false,
-                .typed = true,
+                .stores_types = true,
                 .bytes = true,
+                .streamed = false,
+                .extensible = false,
+                .light_writer = false,
+                .typed = true,
                 .nests = true}) {}
+
+  [[nodiscard]] bool heeds(std::string_view /*option*/) const override { return false; }
 
   [[nodiscard]] bool suits(const Schema& /*schema*/, const Source& /*first*/) const override {
     return false;

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 // What sets a database's dump apart from other delimited text, once its fields are found.
 

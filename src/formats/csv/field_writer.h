@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "riffle/options.h"
 #include "simd/marks.h"
 

@@ -2,6 +2,7 @@
 
 #include "formats/csv/encoder.h"
 #include "formats/csv/inspect.h"
+#include "formats/option_groups.h"
 
 namespace riffle::csv {
 namespace {
@@ -9,7 +10,15 @@ namespace {
 class CsvFormat final : public Format {
  public:
   CsvFormat()
-      : Format({.name = "csv", .extensions = {".csv", ".tsv", ".tab", ".psv", ".txt", ".dat"}}) {}
+      : Format({.name = "csv",
+                .extensions = {".csv", ".tsv", ".tab", ".psv", ".txt", ".dat"},
+                .delimited = true}) {}
+
+  [[nodiscard]] bool heeds(std::string_view option) const override {
+    return is_text_option(option) || is_grid_option(option) ||
+           is_among(option, {"--delimiter", "--quote", "--escape", "--dialect", "--out-delimiter",
+                             "--quote-all", "--escape-formulas", "--out-decimal-mark"});
+  }
 
   [[nodiscard]] std::string extension_for(const Dialect& dialect) const override {
     return dialect.delimiter == '\t' ? ".tsv" : ".csv";

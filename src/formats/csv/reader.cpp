@@ -29,20 +29,20 @@ constexpr size_t kMostBlankLines = size_t{64} << 20;  // in bytes
 
 // Each block is scanned on the guess that it starts at a record. The guess is then checked, in
 // order, against the block before, and the rare wrong one is scanned again.
-class CsvReader final : public Reader {
+class CsvReader final : public ByteRangeReader {
  public:
-  CsvReader(const CsvSource& source, const ReadRequest& request)
+  CsvReader(const CsvSource& source, const ReadRequest& request, std::optional<ByteRange> range)
       : source_(source),
         dialect_(source.dialect),
         checker_(source, request.strict),
-        start_(request.range ? request.range->begin : 0),
+        start_(range ? range->begin : 0),
         blocks_(source.input, open_text(source.input, source.options, request.pass),
                 {.start = source.body_offset,
                  .block_size = request.block_size,
                  .max_record = source.options.max_record,
                  .cutter = [this](std::string_view window,
                                   size_t) { return likely_record_end(window, dialect_); },
-                 .range = request.range},
+                 .range = range},
                 source.context),
         is_first_(!blocks_.starts_midway()),
         line_(is_first_ ? source.body_line : 1) {}
@@ -140,8 +140,8 @@ class CsvReader final : public Reader {
   // In the part of the file that is above this reader's range.
   [[nodiscard]] bool has_short_rows_above() const {
     if (start_ == 0) return false;
-    CsvReader above(
-        source_, {.pass = Pass::preview, .block_size = Head::kSize, .range = ByteRange{0, start_}});
+    CsvReader above(source_, {.pass = Pass::preview, .block_size = Head::kSize},
+                    ByteRange{0, start_});
     Batch batch;
     Turn alone;
     while (!above.has_short_rows_) {
@@ -170,9 +170,14 @@ class CsvReader final : public Reader {
 }  // namespace
 
 std::unique_ptr<Reader> CsvSource::open(const ReadRequest& request) const {
+  return finder::fill_down(open_range(request, std::nullopt), *this, options.fill_down);
+}
+
+std::unique_ptr<ByteRangeReader> CsvSource::open_range(const ReadRequest& request,
+                                                       std::optional<ByteRange> range) const {
   if (refusal) finder::refuse(*this, *refusal);
   for (const std::string& note : notes) context.note(fmt::format("{}: {}", input.name(), note));
-  return finder::fill_down(std::make_unique<CsvReader>(*this, request), *this, options.fill_down);
+  return std::make_unique<CsvReader>(*this, request, range);
 }
 
 // A range knows neither its line numbers nor the values above it.

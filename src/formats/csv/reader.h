@@ -8,18 +8,23 @@
 
 #include "finder/footer.h"
 #include "finder/header.h"
+#include "pipeline/divisible.h"
 #include "riffle/format.h"
 
 namespace riffle::csv {
 
 // A delimited input whose dialect and header are settled.
-class CsvSource final : public Source {
+class CsvSource final : public Source, public Divisible {
  public:
   // `options` outlive the source.
   CsvSource(const Format& format, Input& input, const InputOptions& options, Context& context)
-      : Source(format, input), options(options), context(context) {}
+      : Source(format, input), options(options), context(context) {
+    trailer = options.skip_last;
+  }
 
   [[nodiscard]] std::unique_ptr<Reader> open(const ReadRequest& request) const override;
+  [[nodiscard]] std::unique_ptr<ByteRangeReader> open_range(
+      const ReadRequest& request, std::optional<ByteRange> range) const override;
   [[nodiscard]] bool is_divisible() const override;
 
   const InputOptions& options;

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "simd/marks.h"
 #include "table/date_format.h"
 #include "util/words.h"

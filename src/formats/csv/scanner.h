@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/csv/parser.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle::csv {
 

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "formats/csv/scanner.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 // Text with tabs is often a database's dump, in which quotes are data and a backslash escapes a
 // line end. Read as CSV, its records would be joined or torn with no fault to show for it.

@@ -3,6 +3,7 @@
 #include "formats/fixed/encoder.h"
 #include "formats/fixed/mainframe/source.h"
 #include "formats/fixed/source.h"
+#include "formats/option_groups.h"
 #include "util/fail.h"
 
 namespace riffle::fixed {
@@ -10,7 +11,14 @@ namespace {
 
 class FixedFormat final : public Format {
  public:
-  FixedFormat() : Format({.name = "fixed", .lenient = true, .named = false}) {}
+  FixedFormat() : Format({.name = "fixed", .named = false, .lenient = true}) {}
+
+  [[nodiscard]] bool heeds(std::string_view option) const override {
+    return is_text_option(option) || is_skipping_option(option) ||
+           is_among(option, {"--layout", "--widths", "--no-line-ends", "--pad-short-lines",
+                             "--keep-spaces", "--keep-empty-rows", "--rdw", "--floats",
+                             "--byte-order", "--out-decimal-mark", "--out-signs"});
+  }
 
   [[nodiscard]] bool claims(const InputOptions& options) const override {
     return !options.layout.empty();

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "riffle/context.h"
 #include "riffle/format.h"
+#include "riffle/format/context.h"
 #include "riffle/schema.h"
 
 namespace riffle::fixed {

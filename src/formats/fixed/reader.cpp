@@ -72,15 +72,17 @@ std::optional<Widths> first_widths_in_file(const FixedSource& source) {
   return widths;
 }
 
-class FixedReader final : public Reader {
+class FixedReader final : public ByteRangeReader {
  public:
-  FixedReader(const FixedSource& source, const ReadRequest& request)
+  FixedReader(const FixedSource& source, const ReadRequest& request, std::optional<ByteRange> range)
       : source_(source),
         parser_(source),
-        blocks_(source, request, open_body(source, request.pass),
-                [&source](std::string_view window, size_t offset) {
-                  return last_record_end(source, window, offset);
-                }),
+        blocks_(
+            source, request, open_body(source, request.pass),
+            [&source](std::string_view window, size_t offset) {
+              return last_record_end(source, window, offset);
+            },
+            range),
         line_(blocks_.first_line()),
         widths_(source.widths) {}
 
@@ -129,8 +131,9 @@ class FixedReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> make_reader(const FixedSource& source, const ReadRequest& request) {
-  return std::make_unique<FixedReader>(source, request);
+std::unique_ptr<ByteRangeReader> make_reader(const FixedSource& source, const ReadRequest& request,
+                                             std::optional<ByteRange> range) {
+  return std::make_unique<FixedReader>(source, request, range);
 }
 
 void FixedSource::skip_records() {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "io/transcoder.h"
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 
 namespace riffle::fixed {
 

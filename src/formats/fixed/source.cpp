@@ -12,7 +12,7 @@ namespace riffle::fixed {
 
 FixedSource::FixedSource(const Format& format, Input& input, const Layout& layout,
                          const InputOptions& options, Context& context)
-    : LineSource(format, input, options, context), layout(layout), widths(options.widths) {
+    : DivisibleLineSource(format, input, options, context), layout(layout), widths(options.widths) {
   schema = layout.columns_as_read();
 
   const Head head(input, options);
@@ -34,8 +34,9 @@ FixedSource::FixedSource(const Format& format, Input& input, const Layout& layou
   first_line_fits = length == 0 || (length >= layout.least_length && length <= layout.length);
 }
 
-std::unique_ptr<Reader> FixedSource::open(const ReadRequest& request) const {
-  return make_reader(*this, request);
+std::unique_ptr<ByteRangeReader> FixedSource::open_range(const ReadRequest& request,
+                                                         std::optional<ByteRange> range) const {
+  return make_reader(*this, request, range);
 }
 
 // Records that lie back to back look like one line, which --skip would take for a title.

@@ -11,13 +11,14 @@
 
 namespace riffle::fixed {
 
-class FixedSource final : public LineSource {
+class FixedSource final : public DivisibleLineSource {
  public:
   // `layout` outlives the source.
   FixedSource(const Format& format, Input& input, const Layout& layout, const InputOptions& options,
               Context& context);
 
-  [[nodiscard]] std::unique_ptr<Reader> open(const ReadRequest& request) const override;
+  [[nodiscard]] std::unique_ptr<ByteRangeReader> open_range(
+      const ReadRequest& request, std::optional<ByteRange> range) const override;
   [[nodiscard]] bool is_divisible() const override;
   [[nodiscard]] std::vector<Placement> placements() const override { return layout.placements(); }
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "riffle/stream.h"
+#include "riffle/format/stream.h"
 
 namespace riffle::fixed {
 

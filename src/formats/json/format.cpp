@@ -4,6 +4,7 @@
 
 #include "formats/json/document_source.h"
 #include "formats/jsonl/encoder.h"
+#include "formats/option_groups.h"
 #include "util/fail.h"
 #include "util/strings.h"
 
@@ -15,9 +16,15 @@ class JsonFormat final : public Format {
   JsonFormat()
       : Format({.name = "json",
                 .extensions = {".json"},
-                .typed = true,
                 .kinds = true,
-                .sparse = true}) {}
+                .sparse = true,
+                .extensible = false,
+                .typed = true}) {}
+
+  [[nodiscard]] bool heeds(std::string_view option) const override {
+    return is_text_option(option) || is_skipping_option(option) ||
+           is_among(option, {"--keep-empty-rows", "--records"});
+  }
 
   [[nodiscard]] bool recognises(Input& /*input*/, std::string_view start) const override {
     std::string opening;  // this sees through a byte order mark and UTF-16

@@ -4,6 +4,7 @@
 
 #include "formats/jsonl/encoder.h"
 #include "formats/jsonl/lines.h"
+#include "formats/option_groups.h"
 #include "util/strings.h"
 
 namespace riffle::jsonl {
@@ -14,9 +15,13 @@ class JsonlFormat final : public Format {
   JsonlFormat()
       : Format({.name = "jsonl",
                 .extensions = {".jsonl", ".ndjson"},
-                .typed = true,
                 .kinds = true,
-                .sparse = true}) {}
+                .sparse = true,
+                .typed = true}) {}
+
+  [[nodiscard]] bool heeds(std::string_view option) const override {
+    return is_text_option(option) || is_skipping_option(option) || option == "--keep-empty-rows";
+  }
 
   [[nodiscard]] bool recognises(Input& /*input*/, std::string_view start) const override {
     if (start.starts_with(kBom)) start.remove_prefix(kBom.size());

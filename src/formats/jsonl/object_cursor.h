@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "nested/walker.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle::jsonl {
 

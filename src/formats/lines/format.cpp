@@ -4,6 +4,7 @@
 
 #include "formats/lines/encoder.h"
 #include "formats/lines/source.h"
+#include "formats/option_groups.h"
 
 namespace riffle::lines {
 namespace {
@@ -12,6 +13,11 @@ class LinesFormat final : public Format {
  public:
   LinesFormat()
       : Format({.name = "lines", .extensions = {".log"}, .named = false, .verbatim = true}) {}
+
+  [[nodiscard]] bool heeds(std::string_view option) const override {
+    return is_text_option(option) || is_skipping_option(option) ||
+           is_among(option, {"--record-lines", "--record-start", "--drop-blank-lines"});
+  }
 
   using Format::claims;
   [[nodiscard]] bool claims(const InputOptions& options) const override {

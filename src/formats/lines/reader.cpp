@@ -38,12 +38,12 @@ struct Scan {
 
 // A block holds whole lines. The record that is still open at its end is carried over, in order, to
 // the block in which it ends.
-class LogReader final : public Reader {
+class LogReader final : public ByteRangeReader {
  public:
-  LogReader(const LogSource& source, const ReadRequest& request)
+  LogReader(const LogSource& source, const ReadRequest& request, std::optional<ByteRange> range)
       : source_(source),
         blocks_(source, request, open_text(source.input, source.options, request.pass),
-                cut_after_lines(source.dialect)),
+                cut_after_lines(source.dialect), range),
         line_(blocks_.first_line()) {}
 
   bool next(Batch& batch) override { return blocks_.next(batch); }
@@ -275,8 +275,9 @@ class LogReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> make_reader(const LogSource& source, const ReadRequest& request) {
-  return std::make_unique<LogReader>(source, request);
+std::unique_ptr<ByteRangeReader> make_reader(const LogSource& source, const ReadRequest& request,
+                                             std::optional<ByteRange> range) {
+  return std::make_unique<LogReader>(source, request, range);
 }
 
 }  // namespace riffle::lines

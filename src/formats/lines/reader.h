@@ -6,6 +6,7 @@
 
 namespace riffle::lines {
 
-std::unique_ptr<Reader> make_reader(const LogSource& source, const ReadRequest& request);
+std::unique_ptr<ByteRangeReader> make_reader(const LogSource& source, const ReadRequest& request,
+                                             std::optional<ByteRange> range);
 
 }  // namespace riffle::lines

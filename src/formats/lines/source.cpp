@@ -10,7 +10,8 @@ namespace riffle::lines {
 
 LogSource::LogSource(const Format& format, Input& input, const InputOptions& options,
                      Context& context)
-    : LineSource(format, input, options, context), record_lines(options.record_lines.value_or(1)) {
+    : DivisibleLineSource(format, input, options, context),
+      record_lines(options.record_lines.value_or(1)) {
   if (record_lines == 0) fail_usage("--record-lines must be at least 1.");
   if ((options.record_lines ? 1 : 0) + (options.record_start.empty() ? 0 : 1) +
           (options.layout.empty() ? 0 : 1) >
@@ -37,8 +38,9 @@ LogSource::LogSource(const Format& format, Input& input, const InputOptions& opt
   if (head.text().empty()) schema.clear();
 }
 
-std::unique_ptr<Reader> LogSource::open(const ReadRequest& request) const {
-  return make_reader(*this, request);
+std::unique_ptr<ByteRangeReader> LogSource::open_range(const ReadRequest& request,
+                                                       std::optional<ByteRange> range) const {
+  return make_reader(*this, request, range);
 }
 
 // That is the text above the first match.

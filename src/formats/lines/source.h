@@ -13,11 +13,12 @@ namespace riffle::lines {
 // The first column: the record's text, without its last line end.
 inline constexpr std::string_view kRecordColumn = "record";
 
-class LogSource final : public LineSource {
+class LogSource final : public DivisibleLineSource {
  public:
   LogSource(const Format& format, Input& input, const InputOptions& options, Context& context);
 
-  [[nodiscard]] std::unique_ptr<Reader> open(const ReadRequest& request) const override;
+  [[nodiscard]] std::unique_ptr<ByteRangeReader> open_range(
+      const ReadRequest& request, std::optional<ByteRange> range) const override;
   // Once lines are dropped from an open record, its length no longer tells where it starts.
   [[nodiscard]] bool is_divisible() const override {
     return !options.drop_blank_lines && options.comment.empty() && is_plain_file(input, options);

@@ -29,10 +29,16 @@ class ParquetFormat final : public Format {
       : Format({.name = "parquet",
                 .extensions = {".parquet"},
                 .text = false,
-                .typed = true,
-                .codecs = true,
+                .stores_types = true,
                 .bytes = true,
-                .nests = true}) {}
+                .streamed = false,
+                .extensible = false,
+                .light_writer = false,
+                .typed = true,
+                .nests = true,
+                .codecs = true}) {}
+
+  [[nodiscard]] bool heeds(std::string_view /*option*/) const override { return false; }
 
   // A column may be called PAR1, but no text goes on as a page header or a footer does.
   [[nodiscard]] bool recognises(Input& /*input*/, std::string_view start) const override {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "formats/sheets/workbook.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle::sheets {
 

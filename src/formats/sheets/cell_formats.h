@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/sheets/number_format.h"
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 
 namespace riffle::sheets {
 

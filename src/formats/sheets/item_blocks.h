@@ -11,7 +11,7 @@
 #include "formats/sheets/row_blocks.h"
 #include "io/zip/reader.h"
 #include "riffle/buffer.h"
-#include "riffle/stream.h"
+#include "riffle/format/stream.h"
 
 namespace riffle::sheets {
 

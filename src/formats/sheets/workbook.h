@@ -12,7 +12,7 @@
 #include "formats/sheets/serial.h"
 #include "formats/sheets/shared_strings.h"
 #include "io/damage.h"
-#include "riffle/stream.h"
+#include "riffle/format/stream.h"
 
 namespace riffle::sheets {
 

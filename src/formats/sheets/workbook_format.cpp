@@ -1,5 +1,6 @@
 #include "formats/sheets/workbook_format.h"
 
+#include "formats/option_groups.h"
 #include "formats/registry.h"
 #include "formats/sheets/inspect.h"
 #include "formats/sheets/reader.h"
@@ -12,10 +13,19 @@ WorkbookFormat::WorkbookFormat(std::vector<std::string> extensions, std::string_
     : Format({.name = extensions.front().substr(1),
               .extensions = std::move(extensions),
               .text = false,
-              .typed = true,
+              .stores_types = true,
               .sheets = true,
-              .writable = is_writable}),
+              .streamed = false,
+              .writable = is_writable,
+              .extensible = false,
+              .light_writer = false,
+              .typed = true}),
       container_(container) {}
+
+bool WorkbookFormat::heeds(std::string_view option) const {
+  return is_grid_option(option) ||
+         is_among(option, {"--sheet", "--all-sheets", "--table", "--out-sheet"});
+}
 
 std::vector<std::unique_ptr<Source>> WorkbookFormat::inspect(Input& input,
                                                              const InputOptions& options,

@@ -20,6 +20,8 @@ class WorkbookFormat : public Format {
 
   std::unique_ptr<Encoder> encoder(const WriteRequest& request, Context& context) const override;
 
+  [[nodiscard]] bool heeds(std::string_view option) const override;
+
   [[nodiscard]] bool suits(const Schema& /*schema*/, const Source& /*first*/) const final {
     return traits.writable;
   }

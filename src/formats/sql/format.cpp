@@ -1,5 +1,6 @@
 #include "formats/sql/format.h"
 
+#include "formats/option_groups.h"
 #include "formats/sql/database.h"
 #include "formats/sql/encoder.h"
 #include "io/path.h"
@@ -24,10 +25,17 @@ class ScriptFormat final : public Format {
   ScriptFormat(std::string name, const Database& database)
       : Format({.name = std::move(name),
                 .text = false,
-                .typed = true,
+                .stores_types = true,
                 .script = true,
+                .extensible = false,
+                .light_writer = false,
+                .typed = true,
                 .nests = database.facts.has_json}),
         database_(database) {}
+
+  [[nodiscard]] bool heeds(std::string_view option) const override {
+    return is_among(option, {"--table-name", "--if-exists"});
+  }
 
   [[nodiscard]] std::string extension_for(const Dialect& /*dialect*/) const override {
     return ".sql";

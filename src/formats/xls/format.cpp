@@ -120,6 +120,10 @@ class XlsFormat final : public sheets::WorkbookFormat {
  public:
   XlsFormat() : WorkbookFormat({".xls"}, "a compound file", false) {}
 
+  [[nodiscard]] bool heeds(std::string_view option) const override {
+    return option == "--encoding" || WorkbookFormat::heeds(option);
+  }
+
   [[nodiscard]] bool recognises(Input& input, std::string_view start) const override {
     if (!start.starts_with(CompoundFile::kMagic)) return starts_records(start);
     try {

@@ -8,7 +8,7 @@
 
 #include "finder/range.h"
 #include "io/byte_reader.h"
-#include "riffle/stream.h"
+#include "riffle/format/stream.h"
 
 // Each part of an .xlsb workbook is a series of records, as [MS-XLSB] describes. These throw
 // Damage.

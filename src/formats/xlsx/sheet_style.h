@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "formats/xlsx/parts.h"
-#include "riffle/batch.h"
-#include "riffle/context.h"
+#include "riffle/format/batch.h"
+#include "riffle/format/context.h"
 #include "riffle/records.h"
 #include "riffle/schema.h"
 

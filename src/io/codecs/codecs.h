@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "riffle/context.h"
-#include "riffle/stream.h"
+#include "riffle/format/context.h"
+#include "riffle/format/stream.h"
 
 namespace riffle {
 

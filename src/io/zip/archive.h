@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "io/zip/reader.h"
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 
 namespace riffle::zip {
 

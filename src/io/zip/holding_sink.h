@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "io/spill.h"
-#include "riffle/stream.h"
-#include "riffle/turn.h"
+#include "riffle/format/stream.h"
+#include "riffle/format/turn.h"
 
 namespace riffle::zip {
 

@@ -9,7 +9,7 @@
 
 #include "io/damage.h"
 #include "riffle/env.h"
-#include "riffle/stream.h"
+#include "riffle/format/stream.h"
 
 namespace riffle::zip {
 

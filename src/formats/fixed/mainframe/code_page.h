@@ -7,7 +7,7 @@
 
 #include "formats/fixed/mainframe/translate.h"
 #include "riffle/buffer.h"
-#include "riffle/context.h"
+#include "riffle/format/context.h"
 
 namespace riffle::fixed {
 

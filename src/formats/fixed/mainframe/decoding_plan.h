@@ -10,7 +10,7 @@
 #include "formats/fixed/layout.h"
 #include "formats/fixed/mainframe/number_reader.h"
 #include "formats/fixed/mainframe/platform.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle::fixed {
 

@@ -7,7 +7,7 @@
 
 #include "formats/fixed/layout.h"
 #include "formats/fixed/mainframe/field_encoder.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "table/names.h"
 
 namespace riffle::fixed {

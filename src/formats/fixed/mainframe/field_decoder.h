@@ -10,7 +10,7 @@
 #include "formats/fixed/byte_classes.h"
 #include "formats/fixed/mainframe/decoding_plan.h"
 #include "formats/fixed/mainframe/platform.h"
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 
 namespace riffle::fixed {
 

@@ -200,12 +200,13 @@ ReadRequest with_room_to_grow(ReadRequest request, const DecodingPlan& plan) {
   return request;
 }
 
-class MainframeReader final : public Reader {
+class MainframeReader final : public ByteRangeReader {
  public:
-  MainframeReader(const MainframeSource& source, const ReadRequest& request)
+  MainframeReader(const MainframeSource& source, const ReadRequest& request,
+                  std::optional<ByteRange> range)
       : source_(source),
         plan_(source.layout, source.platform, source.options, source.context),
-        blocks_(source.blocks(with_room_to_grow(request, plan_))),
+        blocks_(source.blocks(with_room_to_grow(request, plan_), range)),
         line_(blocks_.first_line()) {}
 
   bool next(Batch& batch) override { return blocks_.next(batch); }
@@ -234,9 +235,10 @@ class MainframeReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> make_mainframe_reader(const MainframeSource& source,
-                                              const ReadRequest& request) {
-  return std::make_unique<MainframeReader>(source, request);
+std::unique_ptr<ByteRangeReader> make_mainframe_reader(const MainframeSource& source,
+                                                       const ReadRequest& request,
+                                                       std::optional<ByteRange> range) {
+  return std::make_unique<MainframeReader>(source, request, range);
 }
 
 }  // namespace riffle::fixed

@@ -6,7 +6,8 @@
 
 namespace riffle::fixed {
 
-std::unique_ptr<Reader> make_mainframe_reader(const MainframeSource& source,
-                                              const ReadRequest& request);
+std::unique_ptr<ByteRangeReader> make_mainframe_reader(const MainframeSource& source,
+                                                       const ReadRequest& request,
+                                                       std::optional<ByteRange> range);
 
 }  // namespace riffle::fixed

@@ -26,7 +26,7 @@ const Platform& shared_platform(const InputOptions& options, Context& context) {
 
 MainframeSource::MainframeSource(const Format& format, Input& input, const Layout& layout,
                                  const InputOptions& options, Context& context)
-    : LineSource(format, input, options, context),
+    : DivisibleLineSource(format, input, options, context),
       layout(layout),
       platform(shared_platform(options, context)),
       framing(Framing::Style::back_to_back, layout) {
@@ -56,8 +56,9 @@ MainframeSource::MainframeSource(const Format& format, Input& input, const Layou
   skip_records();
 }
 
-std::unique_ptr<Reader> MainframeSource::open(const ReadRequest& request) const {
-  return make_mainframe_reader(*this, request);
+std::unique_ptr<ByteRangeReader> MainframeSource::open_range(const ReadRequest& request,
+                                                             std::optional<ByteRange> range) const {
+  return make_mainframe_reader(*this, request, range);
 }
 
 bool MainframeSource::is_divisible() const {
@@ -79,8 +80,10 @@ std::unique_ptr<Stream> MainframeSource::open_body(Pass pass) const {
   return framing.can_cut_anywhere() ? std::move(stream) : read_serially(std::move(stream));
 }
 
-BodyBlocks MainframeSource::blocks(const ReadRequest& request) const {
-  return {*this, request, open_body(request.pass), std::bind_front(&Framing::last_end, &framing)};
+BodyBlocks MainframeSource::blocks(const ReadRequest& request,
+                                   std::optional<ByteRange> range) const {
+  return {*this, request, open_body(request.pass), std::bind_front(&Framing::last_end, &framing),
+          range};
 }
 
 void MainframeSource::load(BodyBlocks& blocks, Batch& batch, Buffer<uint32_t>& starts) const {

@@ -15,19 +15,21 @@
 namespace riffle::fixed {
 
 // Fixed width whose fields are cut from a record's bytes, and only then decoded.
-class MainframeSource final : public LineSource {
+class MainframeSource final : public DivisibleLineSource {
  public:
   // `layout` outlives the source.
   MainframeSource(const Format& format, Input& input, const Layout& layout,
                   const InputOptions& options, Context& context);
 
-  [[nodiscard]] std::unique_ptr<Reader> open(const ReadRequest& request) const override;
+  [[nodiscard]] std::unique_ptr<ByteRangeReader> open_range(
+      const ReadRequest& request, std::optional<ByteRange> range) const override;
   [[nodiscard]] bool is_divisible() const override;
   [[nodiscard]] std::string show_record(std::string_view raw) const override;
   [[nodiscard]] std::vector<Placement> placements() const override { return layout.placements(); }
 
   // The blocks of its records, but for those that are skipped.
-  [[nodiscard]] BodyBlocks blocks(const ReadRequest& request) const;
+  [[nodiscard]] BodyBlocks blocks(const ReadRequest& request,
+                                  std::optional<ByteRange> range = {}) const;
   // Loads one of them, and finds its frames as Framing::find_starts() does.
   void load(BodyBlocks& blocks, Batch& batch, Buffer<uint32_t>& starts) const;
 

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "riffle/buffer.h"
-#include "riffle/stream.h"
+#include "riffle/format/stream.h"
 
 // Arrow's view of riffle's files. Their errors pass through Arrow as exceptions.
 

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "formats/parquet/module/storage.h"
-#include "riffle/vector.h"
+#include "riffle/format/vector.h"
 
 // What a file's footer says of the values in a column chunk, where that can be believed.
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "formats/parquet/module/storage.h"
-#include "riffle/vector.h"
+#include "riffle/format/vector.h"
 
 namespace riffle::parquet {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "riffle/batch.h"
+#include "riffle/format/batch.h"
 #include "riffle/schema.h"
 #include "table/stored_values.h"
 #include "table/type_details.h"

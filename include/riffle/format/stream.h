@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "riffle/env.h"
-#include "riffle/turn.h"
+#include "riffle/format/turn.h"
 
 namespace riffle {
 

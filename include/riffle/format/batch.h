@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "riffle/arena.h"
 #include "riffle/buffer.h"
 #include "riffle/dialect.h"
-#include "riffle/vector.h"
+#include "riffle/format/arena.h"
+#include "riffle/format/vector.h"
 
 namespace riffle {
 
