@@ -41,6 +41,15 @@ constexpr auto kMetadataWords = std::to_array<std::string_view>(
      "time",       "timezone",     "title",        "to",         "type",      "unit",     "units",
      "updated",    "user",         "version",      "year"});
 
+constexpr auto kColumnWords = std::to_array<std::string_view>(
+    {"address",  "amount", "area",     "brand",    "category", "city",     "class",    "code",
+     "color",    "colour", "comment",  "comments", "country",  "email",    "employee", "field",
+     "gender",   "grade",  "group",    "id",       "item",     "key",      "kind",     "label",
+     "language", "level",  "material", "meaning",  "note",     "notes",    "number",   "office",
+     "person",   "phone",  "place",    "position", "price",    "priority", "product",  "reason",
+     "role",     "size",   "sku",      "state",    "street",   "supplier", "surname",  "task",
+     "team",     "town",   "value",    "vendor"});
+
 bool is_letter(char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; }
 
 bool is_among(std::string_view word, Words words) {
@@ -170,6 +179,13 @@ bool is_metadata_key(std::string_view cell) {
   if (cell.ends_with(':') || cell.ends_with('=')) return true;
   if (std::ranges::any_of(cell, is_digit)) return false;  // "Branch 12" names a record
   return is_among(take_word(cell), kMetadataWords);
+}
+
+bool is_usual_column_name(std::string_view cell) {
+  if (std::ranges::any_of(cell, is_digit)) return false;
+  std::string_view last;
+  for (std::string_view word; !(word = take_word(cell)).empty();) last = word;
+  return is_among(last, kColumnWords) || is_among(last, kMetadataWords);
 }
 
 }  // namespace riffle::finder

@@ -46,4 +46,7 @@ TotalLabel total_label(std::string_view cell);
 // Whether a cell says something about a report, as "Exported by" or "Period:" does.
 bool is_metadata_key(std::string_view cell);
 
+// Whether it ends in a word that often names a column, as "Product" and "home_city" do.
+bool is_usual_column_name(std::string_view cell);
+
 }  // namespace riffle::finder

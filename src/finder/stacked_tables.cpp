@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "finder/text_header.h"
 #include "finder/titles.h"
 #include "util/strings.h"
 
@@ -148,7 +149,13 @@ bool starts_table(Rows above, const Row& row, Rows below, bool is_set_apart) {
     return other.is_remark() || other.extent() == width;
   };
   if (is_other_width) return row.extent() > width || std::ranges::all_of(last, reaches_edge);
-  return names_above_values(row, last) > 0 && !have_same_contents(last, below, width);
+  if (names_above_values(row, last) > 0) return !have_same_contents(last, below, width);
+  const auto header = std::ranges::find_if(
+      top, [&](const Row& other) { return !other.is_remark() && other.extent() == width; });
+  if (header == top.end() || !header->has_only_names()) return false;
+  const auto under_header = above.size() - static_cast<size_t>(header - top.begin()) - 1;
+  const Rows records = last.last(std::min(last.size(), under_header));
+  return !records.empty() && resembles_header(row, *header, records, below);
 }
 
 }  // namespace

@@ -93,6 +93,33 @@ def test_two_tables_are_a_question_whose_answers_work(sh, saved):
     assert json.loads(sh(f"riffle sniff {name} --quiet"))["columns"][:3] == HEADER.split(",")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,city\nAnn,Oslo\nBob,Lima\n\nproduct,colour\nHat,Red\nCap,Blue\n",
+        "Name,City\nAnn,Oslo\nBob,Lima\n\nProduct,Colour\nHat,Red\nCap,Blue\n",
+        "name,city\nann,oslo\nbob,lima\n\nproduct,colour\nhat,red\ncap,blue\n",
+        "NAVN,BY\nAnn,Oslo\nBob,Lima\n\nVARE,FARGE\nHatt,Gul\nLue,Brun\n",
+        "Navn,By,Gate\nAnn,Oslo,Vika\nBob,Lima,Sol\n\nVare,Navn,By\nHatt,Kim,Bergen\nLue,Jo,Hamar\n",
+    ],
+)
+def test_two_tables_of_text_that_are_equally_wide(sh, saved, text):
+    sh.fails(f"riffle convert {saved(text)}", "2 tables")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,city\nAnn,Oslo\nBob,Lima\n\nCid,Rome\nDee,Bonn\n",
+        "name,city\nAnn,Oslo\nBob,Lima\n\ncid,rome\ndee,bonn\n",
+        "Name,Team\nAnn,Oslo\nBob,Lima\n\nCid Price,Rome\nDee,Bonn\n",
+        "field,meaning\nnm,first name\nid,order number\n\ncity,home town\nzip,postal code\n",
+    ],
+)
+def test_an_empty_row_among_records_of_text_makes_no_second_table(sh, saved, text):
+    assert sh(f"riffle convert {saved(text)} --quiet") == text.replace("\n\n", "\n")
+
+
 def test_a_second_table_is_found_far_down_the_head(sh, saved):
     sh.fails(f"riffle check {saved(CLEAN + RECORDS * 600 + SUMMARY)}", "2 tables")
 
