@@ -59,13 +59,13 @@ def test_a_schema_may_be_edited_freely(sh):
         "\ufeff\tid TINYINT,\r\n\r\nnet weight Decimal( 3, 2 ),\r\n"
         "`a;b` date comment 'it\\'s, ;',\r\ncomment varchar(1),\r\nID float,\r\nn bigint,\r\n",
     )
-    sh("schema2hive --no-header t.csv", notes=["rounds values such as"])
+    sh("schema2hive --no-header t.csv", notes=["a float would round values such as"])
     assert columns(sh) == [
         "`id` tinyint",
         "`net_weight` decimal(3,2) COMMENT 'net weight'",
         "`a_b` date COMMENT 'it\\'s, \\073'",
         "`comment` varchar(1)",
-        "`ID_2` float COMMENT 'ID'",
+        "`ID_2` double COMMENT 'ID'",
         "`n` bigint",
     ]
     assert rows(sh) == [["127", "1.5", "2024-01-31", "é", "145.391881", "7"]]
@@ -81,6 +81,8 @@ def test_a_schema_may_be_edited_freely(sh):
         ("decimal", "1.5"),
         ("decimal(3,2)", "10"),
         ("decimal(9,3)", "1,234"),
+        ("double", "0.12345678901234567891"),
+        ("float", "9007199254740993"),
         ("boolean", "yes"),
         ("date", "2024-02-30"),
         ("date", "2024-01-31 10:00"),

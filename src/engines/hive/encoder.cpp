@@ -123,8 +123,7 @@ std::string TextEncoder::objection(const Slot& slot, const Cell& cell, const Sou
                      is_mark_in_doubt(cell.text, source.dialect.delimiter == ';')) {
     return describe_mark_doubt(field.column.name, cell.text);
   }
-  if (field.column.type != Type::floating && !slot.check.fits(cell))
-    return slot.check.complaint(cell);
+  if (!slot.check.fits(cell)) return slot.check.complaint(cell);
   if (is_within_size(field, cell.text)) return "";
   return fmt::format("{} does not fit {}. Correct it, or change the column's type.",
                      shown(cell.text), field.type);
@@ -137,8 +136,7 @@ char* TextEncoder::write_typed(char* to, const Cell& cell, Sighting& sighting) c
   if (is_number(type)) {
     Number number;
     if (!slot.check.parser().number(cell, number)) return nullptr;
-    sighting.is_changed =
-        field.is_declared && type == Type::floating && !holds_unrounded(field, number);
+    sighting.is_changed = type == Type::floating && field.size > 0 && !fits_float(number);
     return write_number(to, number);
   }
   if (is_date(type)) {
@@ -189,9 +187,9 @@ Fields TextEncoder::conclude(Context& context) const {
         field.column.type != Type::string) {
       make_string(fmt::format("Spark cannot read a text table's null {} partition", field.type));
     } else if (!changed.empty() && field.column.type == Type::floating) {
-      context.note(fmt::format(
-          "column {} is declared {}, which rounds values such as {}. A decimal keeps every digit.",
-          shown(field.name), field.type, shown(changed)));
+      context.note(fmt::format("column {} is a double, as a float would round values such as {}.",
+                               shown(field.name), shown(changed)));
+      field.type = type_name(field.column);
     } else if (!changed.empty()) {
       make_string(
           fmt::format("Hive's {} would change values such as {}", field.type, shown(changed)));

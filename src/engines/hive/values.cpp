@@ -23,9 +23,8 @@ bool is_within_size(const Field& field, std::string_view text) {
   return value >= -limit && value < limit;
 }
 
-bool holds_unrounded(const Field& field, const Number& number) {
-  if (!fits_double(number)) return false;
-  if (field.size == 0 || number.kind != Number::Class::finite) return true;
+bool fits_float(const Number& number) {
+  if (number.kind != Number::Class::finite) return true;
   const double value = to_double(number);
   if (std::abs(value) > std::numeric_limits<float>::max()) return false;
   std::array<char, 32> text{};

@@ -15,8 +15,8 @@ namespace riffle::hive_sql {
 // Whether a value of the column's type also fits a tinyint, smallint, char or varchar.
 bool is_within_size(const Field& field, std::string_view text);
 
-// Whether a float or a double gives back the same digits.
-bool holds_unrounded(const Field& field, const Number& number);
+// Whether a float gives back the same digits.
+bool fits_float(const Number& number);
 
 // For dates and timestamps, in a table that is stored in this way.
 bool holds_date(HiveOptions::Storage storage, const DateTime& value);
