@@ -9,7 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-BUILD = ROOT / "build"
+BUILD = Path(shutil.which("riffle") or ROOT / "build/riffle").parent
+
+# The fastest program for each codec, on all cores, at the level whose files are of riffle's size.
+ENCODERS = {
+    "gz": "igzip -3 -T $(nproc) -c",
+    "zst": "zstd -1 -T0 -c",
+    "bz2": "lbzip2 -5 -c",
+    "xz": "xz -1 -T0 --block-size=512KiB -c",
+    "zip": "zip -2 -q",
+}
 
 
 @dataclass(frozen=True)
@@ -46,18 +55,28 @@ def ensure(name: str, folder: Path) -> None:
 
 def duckdb(sql: str) -> str:
     """A command for the SQL, in which $OUT and $NEW stand for those variables."""
-    return "duckdb -c " + _with_variables(sql)
+    return "duckdb -c " + quoted(sql)
 
 
 def python(code: str) -> str:
-    return "python -c " + _with_variables(code)
+    return "python -c " + quoted(code)
 
 
 def polars(code: str) -> str:
     return python("import polars as pl\n" + code)
 
 
-def _with_variables(text: str) -> str:
+def with_riffle(python_command: str) -> str:
+    """Lets the command import the package that was built beside the program."""
+    return f"PYTHONPATH={shlex.quote(str(BUILD / 'python'))} {python_command}"
+
+
+def program(command: str) -> str:
+    return command.split()[0]
+
+
+def quoted(text: str) -> str:
+    """One word of bash, in which only $OUT and $NEW are expanded."""
     return shlex.quote(text).replace("$OUT", "'\"$OUT\"'").replace("$NEW", "'\"$NEW\"'")
 
 

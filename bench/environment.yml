@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python >=3.11
+  - python >=3.12
   - duckdb-cli
   - python-duckdb
   - polars
@@ -14,7 +14,10 @@ dependencies:
   - python-calamine
   - xlwt
   - unzip
+  - zip
   - bzip2
+  - lbzip2
+  - isa-l
   - xz
   - xlsxwriter
   - time

@@ -11,18 +11,20 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from xml.sax.saxutils import escape
 
-Value = str | int | float | bool | date
+Value = str | int | float | bool | date | None
 Rows = Iterable[list[Value]]
 
 
 def typed(text: str) -> Value:
+    if not text:
+        return None
     if text in ("true", "false"):
         return text == "true"
-    if not text[0].isdigit():
+    if not text.removeprefix("-")[0].isdigit():
         return text
-    if "-" in text:
-        return date.fromisoformat(text)
     try:
+        if "-" in text[1:]:
+            return date.fromisoformat(text)
         return float(text) if "." in text else int(text)
     except ValueError:
         return text
@@ -51,19 +53,23 @@ def write_xlsb(rows: Rows, path: str) -> None:
     strings: dict[str, int] = {}
 
     def cell(column: int, value: Value) -> bytes:
+        if value is None:
+            return b""
         if isinstance(value, str):
             return record(7, "3I", column, 0, strings.setdefault(value, len(strings)))
         if isinstance(value, bool):
             return record(4, "IIB", column, 0, value)
         if isinstance(value, date):
             return record(2, "3I", column, 1, (value - date(1899, 12, 30)).days << 2 | 2)
-        if isinstance(value, int) and value < 1 << 29:
+        if isinstance(value, int) and 0 <= value < 1 << 29:
             return record(2, "3I", column, 0, value << 2 | 2)
         return record(5, "IId", column, 0, value)
 
+    rows = list(rows)
+    last = len(rows[0]) - 1
     table = [b"".join(cell(*each) for each in enumerate(row)) for row in rows]
-    sheet = [record(129), record(148, "4I", 0, len(table) - 1, 0, 8), record(145)]
-    sheet += [record(0, "IIH3x3I", n, 0, 300, 1, 0, 8) + row for n, row in enumerate(table)]
+    sheet = [record(129), record(148, "4I", 0, len(table) - 1, 0, last), record(145)]
+    sheet += [record(0, "IIH3x3I", n, 0, 300, 1, 0, last) + row for n, row in enumerate(table)]
     book = [record(131), record(143), record(156, "II", 0, 1, text=wide("r") + wide("Orders"))]
     formats = [record(47, "HH12x", 0, number) for number in (0, 14)]
     shared = [record(19, "B", 0, text=wide(text)) for text in strings]
@@ -82,6 +88,8 @@ def write_xlsb(rows: Rows, path: str) -> None:
 
 
 def ods_cell(value: Value) -> str:
+    if value is None:
+        return "<table:table-cell/>"
     if isinstance(value, str):
         kind, stored = "string", ""
     elif isinstance(value, bool):

@@ -1,5 +1,7 @@
-add_executable(sort_records sort_records.cpp)
-target_link_libraries(sort_records PRIVATE riffle::riffle)
+foreach(name IN ITEMS call_library sort_records)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE riffle::riffle)
+endforeach()
 
 add_library(without_avx512 MODULE without_avx512.cpp)
 target_link_libraries(without_avx512 PRIVATE riffle_internals)

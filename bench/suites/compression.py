@@ -1,6 +1,6 @@
 """gzip, zstd, bzip2, xz and zips, in and out."""
 
-from bench.data import ORDERS, duckdb, polars, recipe
+from bench.data import ENCODERS, ORDERS, duckdb, polars, program, recipe
 from bench.harness import Job
 
 TOOLS = {"gz": "gzip", "zst": "zstd"}
@@ -8,19 +8,18 @@ PACKED = {
     extension: recipe(f"orders.csv.{extension}", f"{tool} -c {ORDERS} > $NEW", ORDERS)
     for extension, tool in TOOLS.items()
 }
+DECODERS = {"gz": "igzip", "zst": "zstd", "bz2": "lbzip2", "xz": "xz -T0"}
 
 
-def peers(source: str, target: str, polars_options: str = "") -> dict[str, str]:
+def peers(source: str, target: str) -> dict[str, str]:
     return {
-        "Polars": polars(
-            f"pl.scan_csv('{source}', infer_schema=False).sink_csv('{target}'{polars_options})"
-        ),
+        "Polars": polars(f"pl.scan_csv('{source}', infer_schema=False).sink_csv('{target}')"),
         "DuckDB": duckdb(f"COPY (FROM read_csv('{source}', all_varchar = true)) TO '{target}'"),
     }
 
 
 def reading(extension: str, speedup: float | None) -> Job:
-    path, tool = PACKED[extension], TOOLS[extension]
+    path, decoder = PACKED[extension], DECODERS[extension]
     return Job(
         f".csv.{extension} to CSV",
         [path],
@@ -29,23 +28,34 @@ def reading(extension: str, speedup: float | None) -> Job:
         f"cmp $OUT/o.csv {ORDERS}",
         speedup=speedup,
         memory=100,
-        floors={tool: f"{tool} -dc {path} > $OUT/o.csv"},
+        floors={decoder: f"{decoder} -dc {path} > $OUT/o.csv"},
     )
 
 
-def writing(extension: str, floors: dict[str, str]) -> Job:
-    """The file may be at most 15% larger than the usual tool makes it by default."""
-    out, tool = f"$OUT/o.csv.{extension}", TOOLS[extension]
+def is_packed(extension: str, csv: str) -> str:
+    """A check of the text, and that the file is at most 5% larger than the peers' encoder makes."""
+    out = f"$OUT/o.csv.{extension}"
+    return f"""{DECODERS[extension]} -dc {out} | cmp - {csv}
+    percent=$(( $(stat -c %s {out}) * 100 / $({ENCODERS[extension]} < {csv} | wc -c) ))
+    echo "remark: $percent% of the peer's size"; (( percent <= 105 ))"""
+
+
+def writing(extension: str) -> Job:
+    """The peers' own codecs are slower at this level, so they write to the encoder."""
+    out, encoder = f"$OUT/o.csv.{extension}", ENCODERS[extension]
     return Job(
         f"CSV to .csv.{extension}",
-        [ORDERS, PACKED[extension]],
+        [ORDERS],
         f"riffle convert {ORDERS} -o {out}",
-        peers(ORDERS, out, f", compression='{tool}'"),
-        f"""{tool} -dc {out} | cmp - {ORDERS}
-        (( $(stat -c %s {out}) * 100 <= $(stat -c %s {PACKED[extension]}) * 115 ))""",
+        {
+            f"{name} and {program(encoder)}": f"{command} | {encoder} > {out}"
+            for name, command in peers(ORDERS, "/dev/stdout").items()
+        },
+        is_packed(extension, ORDERS),
         speedup=2,
         memory=100,
-        floors=floors,
+        floors={program(encoder): f"{encoder} < {ORDERS} > {out}"},
+        near_floor=1.5,
     )
 
 
@@ -53,15 +63,16 @@ def writing(extension: str, floors: dict[str, str]) -> Job:
 TENTH = recipe("orders-tenth.csv", f"head -n 500001 {ORDERS} > $NEW", ORDERS)
 
 
-def slow_codec(extension: str, tool: str, as_riffle_writes: str) -> list[Job]:
-    packed = recipe(f"{TENTH}.{extension}", f"{tool} -c {TENTH} > $NEW", TENTH)
-    out = f"$OUT/o.csv.{extension}"
+def slow_codec(extension: str, usual_tool: str) -> list[Job]:
+    """Here the peer is the codec alone, which parses nothing."""
+    packed = recipe(f"{TENTH}.{extension}", f"{usual_tool} -c {TENTH} > $NEW", TENTH)
+    out, decoder, encoder = f"$OUT/o.csv.{extension}", DECODERS[extension], ENCODERS[extension]
     return [
         Job(
             f".csv.{extension} to CSV",
             [packed],
             f"riffle convert {packed} -o $OUT/o.csv",
-            {tool: f"{tool} -dc {packed} > $OUT/o.csv"},
+            {program(decoder): f"{decoder} -dc {packed} > $OUT/o.csv"},
             f"cmp $OUT/o.csv {TENTH}",
             memory=100,
         ),
@@ -69,8 +80,8 @@ def slow_codec(extension: str, tool: str, as_riffle_writes: str) -> list[Job]:
             f"CSV to .csv.{extension}",
             [TENTH],
             f"riffle convert {TENTH} -o {out}",
-            {tool: f"{tool} {as_riffle_writes} -c {TENTH} > {out}"},
-            f"{tool} -dc {out} | cmp - {TENTH}",
+            {program(encoder): f"{encoder} < {TENTH} > {out}"},
+            is_packed(extension, TENTH),
             memory=100,
         ),
     ]
@@ -94,10 +105,10 @@ JOBS = [
         speedup=4,
         memory=100,
     ),
-    *slow_codec("bz2", "bzip2", "-5"),
-    *slow_codec("xz", "xz -T0", "-1"),
-    reading("gz", 2),
+    *slow_codec("bz2", "bzip2"),
+    *slow_codec("xz", "xz -T0"),
+    reading("gz", 3.5),
     reading("zst", None),  # bound by the one thread that decompresses
-    writing("gz", {}),
-    writing("zst", {"zstd": f"zstd -q -T0 {ORDERS} -o $OUT/o.csv.zst"}),
+    writing("gz"),
+    writing("zst"),
 ]

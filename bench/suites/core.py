@@ -99,7 +99,7 @@ def small_peers(path: str) -> dict[str, str]:
 
 
 JOBS = [
-    sort_by_id("sort by an integer", ORDERS, gnu_sort(ORDERS, "-k1,1n"), speedup=6, memory=675),
+    sort_by_id("sort by an integer", ORDERS, gnu_sort(ORDERS, "-k1,1n"), speedup=10, memory=675),
     sort_job(
         "sort by text with long shared prefixes",
         ORDERS,
@@ -107,7 +107,7 @@ JOBS = [
         "account",
         "'account'",
         gnu_sort(ORDERS, "-k2,2"),
-        speedup=5,
+        speedup=12,
         memory=675,
     ),
     sort_job(
@@ -117,7 +117,7 @@ JOBS = [
         "region, day::date DESC, amount::decimal(9, 2)",
         "'region', 'day', pl.col('amount').cast(pl.Float64), descending=[False, True, False]",
         {},
-        speedup=5,
+        speedup=12,
         memory=675,
     ),
     Job(
@@ -126,7 +126,7 @@ JOBS = [
         f"riffle sort {ORDERS} -k id --memory 64M -o $OUT/o.csv",
         gnu_sort(ORDERS, "-k1,1n -S 64M"),
         same_as(stably(text_table(ORDERS), "id::bigint")),
-        4,
+        11,
         64,
         copy(ORDERS),
     ),
@@ -136,7 +136,7 @@ JOBS = [
         f"riffle merge {SIXTEEN} -k id -o $OUT/o.csv",
         gnu_sort(f"{SIXTEEN}/*", "-m -k1,1n"),
         same_as(stably(text_table(f"{SIXTEEN}/*"), "id::bigint")),
-        3,
+        6,
         100,
         copy(SIXTEEN),
     ),
@@ -186,7 +186,7 @@ JOBS = [
             ),
         },
         f"tail -n +2 {ORDERS} | sort -s -t, -k3,3 | cmp - <(tail -q -n +2 $OUT/R???.csv)",
-        5,
+        12,
         100,
         copy(ORDERS),
     ),

@@ -46,7 +46,7 @@ JOBS = [
             "Polars": polars(f"pl.read_excel('{BOOK}').write_csv('$OUT/o.csv')"),
         },
         holds_the_orders("pl.read_csv('$OUT/o.csv', try_parse_dates=True)"),
-        speedup=7,
+        speedup=12,
         memory=160,
     ),
     Job(

@@ -8,7 +8,7 @@ from bench.suites.core import QUOTED, WIDE, copy
 UNESCAPED = r"replace(replace(COLUMNS(*), '\n', chr(10)), '\\', '\')"
 
 
-def prepare(name: str, path: str, **targets: int) -> Job:
+def prepare(name: str, path: str, speedup: float | None = None) -> Job:
     ours = rf"""SELECT {UNESCAPED} FROM read_csv('$OUT/t.hive', delim = e'\x01', quote = '',
         header = false, nullstr = '\N', all_varchar = true)"""
     theirs = f"FROM read_csv('{path}', all_varchar = true)"
@@ -19,13 +19,14 @@ def prepare(name: str, path: str, **targets: int) -> Job:
         f"riffle hive {path} --table-name t -o $OUT",
         {"DuckDB": duckdb(f"COPY (FROM read_csv('{path}')) TO '$OUT/o.csv'")},
         duckdb(f"SELECT error('the rows differ') FROM ({differences})"),
+        speedup,
+        memory=100,
         floors=copy(path),
-        **targets,
     )
 
 
 JOBS = [
-    prepare("prepare a table", ORDERS, speedup=3, memory=100),
-    prepare("prepare quoted fields with line ends", QUOTED, memory=100),
-    prepare("prepare 300 columns", WIDE, memory=100),
+    prepare("prepare a table", ORDERS, speedup=7),
+    prepare("prepare quoted fields with line ends", QUOTED),
+    prepare("prepare 300 columns", WIDE),
 ]

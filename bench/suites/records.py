@@ -82,7 +82,7 @@ PEOPLE_CSV = recipe("people-table.csv", polars_conversion(PEOPLE, "csv('$NEW')")
 SORT_BY_ID = f"sort -s -t'|' -k1.51,1.60 {PEOPLE}"  # aligned numbers sort as text does
 
 JOBS = [
-    conversion("fixed width to CSV", PEOPLE, {"Polars": polars_conversion(PEOPLE)}, speedup=5),
+    conversion("fixed width to CSV", PEOPLE, {"Polars": polars_conversion(PEOPLE)}, speedup=9),
     conversion("fixed width, non-ASCII", ACCENTED, {}),
     conversion("fixed width, half rejects", HALF_BAD, {}),
     Job(
@@ -130,7 +130,7 @@ JOBS = [
             + LOG
         },
         rf"cat $OUT/* | cmp - {LOG}; test $(grep -c '^\[' $OUT/server_0002.log) = 100000",
-        speedup=4,
+        speedup=7,
         memory=100,
     ),
     Job(

@@ -40,7 +40,7 @@ JOBS = [
             "DuckDB": duckdb(f"COPY (FROM '{ORDERS}') TO '$OUT/o.jsonl' (FORMAT json)"),
         },
         same_rows("read_json('$OUT/o.jsonl')", f"read_csv('{ORDERS}')"),
-        speedup=2,
+        speedup=5,
         memory=100,
     ),
     Job(
@@ -52,7 +52,7 @@ JOBS = [
             "DuckDB": duckdb(f"COPY (FROM read_json('{ORDERS_JSONL}')) TO '$OUT/o.csv'"),
         },
         same_rows("read_csv('$OUT/o.csv')", f"read_csv('{ORDERS}')"),
-        speedup=3,
+        speedup=6,
         memory=100,
     ),
 ]
