@@ -66,9 +66,9 @@ def polars(code: str) -> str:
     return python("import polars as pl\n" + code)
 
 
-def with_riffle(python_command: str) -> str:
-    """Lets the command import the package that was built beside the program."""
-    return f"PYTHONPATH={shlex.quote(str(BUILD / 'python'))} {python_command}"
+def riffle_python(code: str) -> str:
+    """A command for the build's own interpreter, which has the riffle package."""
+    return "riffle-python -c " + quoted(code)
 
 
 def program(command: str) -> str:

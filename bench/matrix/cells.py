@@ -4,7 +4,7 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from bench.data import BUILD, duckdb, polars, program, python, quoted, with_riffle
+from bench.data import BUILD, duckdb, polars, program, python, quoted, riffle_python
 from bench.harness import Cell, Check, Job
 from bench.matrix.checks import assert_same, assert_stats, evaluated
 from bench.matrix.inputs import Input, Options, text
@@ -52,9 +52,7 @@ def riffle_command(route: str, command: str, paths: list[str], options: Options)
         return f"call_library {shlex.join([command, *paths])} {arguments(options)}"
     if route == "Python":
         keywords = "".join(f", {name}={value!r}" for name, value in options.items())
-        return with_riffle(
-            python(f"import riffle\nriffle.{command}({repr(paths)[1:-1]}{keywords})")
-        )
+        return riffle_python(f"import riffle\nriffle.{command}({repr(paths)[1:-1]}{keywords})")
     return f"riffle {shlex.join([command, *paths])} {arguments(options)}"
 
 
