@@ -5,7 +5,7 @@ cmake_minimum_required(VERSION 3.20)
 project(riffle_examples LANGUAGES CXX)
 
 if(NOT TARGET riffle::riffle)
-  find_package(riffle 0.1 REQUIRED)
+  find_package(riffle 0.2 REQUIRED)
 endif()
 
 foreach(name IN ITEMS run_job sort_people merge_people push_and_iterate own_format arrow_stream)

@@ -56,6 +56,8 @@ if(IS_DIRECTORY ${environment}/conda-meta)
   install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/bundle.cmake)
 endif()
 
+# A program that asks for an earlier version is compiled against this one. It is the soname that
+# keeps its old binary from loading this library.
 write_basic_package_version_file(riffle-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT riffle FILE riffle-targets.cmake NAMESPACE riffle:: DESTINATION lib/cmake/riffle)
 install(FILES riffle-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/riffle-config-version.cmake

@@ -29,6 +29,11 @@ set_source_files_properties(engines/spark/session.cpp PROPERTIES
 target_compile_options(riffle PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_options(riffle PRIVATE LINKER:-Bsymbolic-functions LINKER:--as-needed)
 
+# Before 1.0, each minor version has a binary interface of its own.
+set(abi_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+set_target_properties(riffle PROPERTIES SOVERSION ${abi_version})
+include(exports.cmake)
+
 # What the library's own sources need, and the tests that reach into them.
 add_library(riffle_internals INTERFACE)
 target_include_directories(riffle_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -50,5 +55,8 @@ target_link_libraries(riffle_internals INTERFACE
 )
 target_link_libraries(riffle PRIVATE riffle_internals)
 
+# A module that uses what exports.cmake lacks then fails to link, and not in the middle of a job.
+# Debug builds are spared, as clang leaves a sanitizer's symbols undefined.
+set(module_link_options LINKER:--as-needed $<$<NOT:$<CONFIG:Debug>>:LINKER:--no-undefined>)
 add_subdirectory(formats/parquet/module)
 add_subdirectory(io/codecs)

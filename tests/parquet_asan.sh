@@ -13,24 +13,24 @@ folder=$build/parquet-asan
 
 rm -rf "$folder"
 mkdir "$folder"
-cp "$build"/*.so "$folder"
+cp "$build"/*.so* "$build/riffle_tests" "$folder"
 printf '#include "%s"\n' "$PWD"/src/formats/parquet/module/*.cpp >"$folder/module.cpp"
 "$compiler" -std=c++20 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
   -D_GLIBCXX_ASSERTIONS -DXXH_NO_INLINE_HINTS=1 -shared -fPIC -fvisibility=hidden \
   -Isrc -Iinclude -isystem "$prefix/include" "$folder/module.cpp" -o "$folder/libriffle_parquet.so" \
   -L"$folder" -L"$prefix/lib" -Wl,-rpath,"$prefix/lib" -lriffle -lfmt -lparquet -larrow
 
-# The sanitizer must be loaded first, and a preloaded libriffle.so takes its module from this folder.
-for program in riffle riffle_tests; do
-  cat >"$folder/$program" <<SCRIPT
+# The sanitizer must be loaded first. A preloaded libriffle.so takes its module from this folder, and
+# so does the copy of the unit tests.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+preload="$prefix/lib/libasan.so $folder/libriffle.so"
+cat >"$folder/riffle" <<SCRIPT
 #!/bin/sh
-LD_PRELOAD="$prefix/lib/libasan.so $folder/libriffle.so" ASAN_OPTIONS=exitcode=99 \\
-  UBSAN_OPTIONS=exitcode=99 exec "$build/$program" "\$@"
+LD_PRELOAD="$preload" exec "$build/riffle" "\$@"
 SCRIPT
-  chmod +x "$folder/$program"
-done
+chmod +x "$folder/riffle"
 
-"$folder/riffle_tests" --gtest_brief=1 --gtest_filter='Fuzz.Parquet*'
+LD_PRELOAD=$preload "$folder/riffle_tests" --gtest_brief=1 --gtest_filter='Fuzz.Parquet*'
 # These two test the jobs around the module, and not its code.
 shopt -s extglob
 RIFFLE_BUILD=$folder "$prefix/bin/python" -m pytest --quiet --numprocesses "$(nproc)" \

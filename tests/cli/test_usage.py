@@ -138,7 +138,7 @@ def test_a_terminal_gets_progress_and_counts(sh):
 
 
 def test_no_library_is_loaded_from_the_current_folder(sh):
-    for name in ["libriffle.so", "libc.so.6", "libm.so.6", "libzstd.so.1"]:
+    for name in ["libriffle.so.0.2", "libc.so.6", "libm.so.6", "libzstd.so.1"]:
         sh.write(name, "not a library")
     assert sh("riffle --version").startswith("riffle ")
 

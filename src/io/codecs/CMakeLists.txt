@@ -8,4 +8,4 @@ unify_folders(riffle_codecs ${sources})
 set_target_properties(riffle_codecs PROPERTIES CXX_VISIBILITY_PRESET hidden
                                                VISIBILITY_INLINES_HIDDEN ON)
 target_link_libraries(riffle_codecs PRIVATE riffle riffle_internals BZip2::BZip2 PkgConfig::lzma)
-target_link_options(riffle_codecs PRIVATE LINKER:--as-needed)
+target_link_options(riffle_codecs PRIVATE ${module_link_options})

@@ -19,4 +19,4 @@ set_target_properties(riffle_parquet PROPERTIES CXX_VISIBILITY_PRESET hidden
 target_link_libraries(riffle_parquet PRIVATE riffle riffle_internals Parquet::parquet_shared)
 # Below this level, GCC leaves the many short loops over a column's values without SIMD.
 target_compile_options(riffle_parquet PRIVATE $<$<CONFIG:Release>:-O3>)
-target_link_options(riffle_parquet PRIVATE LINKER:--as-needed)
+target_link_options(riffle_parquet PRIVATE ${module_link_options})
