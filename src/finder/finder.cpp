@@ -230,7 +230,8 @@ void require_headers_alike(std::span<const std::unique_ptr<Source>> sources) {
     const Schema& schema = source->schema;
     if (!source->has_header || names_of(schema) == names_of(numbered_columns(schema.size())))
       continue;
-    fail(
+    fail_at(
+        {(*headless)->input.name()},
         "{} starts with a record and {} with a header, so their columns cannot be matched by name. "
         "Add --header if both have a header, or --no-header if neither has. Otherwise give the "
         "first its header, with convert --header-file.",

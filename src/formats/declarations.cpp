@@ -124,7 +124,8 @@ std::vector<Row> read_rows(Input& input, Context& context) {
 }
 
 Declaration declare(const std::string& path, const Row& row, const Header& header) {
-  Declaration declaration{.place = fmt::format("{}, line {}", path, row.line)};
+  Declaration declaration{.origin = {path, row.line},
+                          .place = fmt::format("{}, line {}", path, row.line)};
   if (row.has_stray_quote) declaration.refuse("a quote is out of place. Close it or remove it.");
   if (row.fields.size() > header.size()) {
     declaration.refuse(fmt::format(
@@ -147,8 +148,8 @@ Head read_all_declarations(Input& input) {
   Head head(input, {});
   if (!head.is_whole) head = Head(input, {}, kLargestFile);
   if (!head.is_whole) {
-    fail("{} is larger than {}, too large to declare columns.", input.name(),
-         show_size(kLargestFile));
+    fail_at({input.name()}, "{} is larger than {}, too large to declare columns.", input.name(),
+            show_size(kLargestFile));
   }
   return head;
 }
@@ -164,9 +165,9 @@ std::vector<Declaration> read_declarations(Input& input, const std::vector<Prope
   } else {
     header.assign(usual.begin(), usual.end());
   }
-  if (rows.empty()) fail("{} declares no columns. Give it a line for each.", path);
+  if (rows.empty()) fail_at({path}, "{} declares no columns. Give it a line for each.", path);
   if (rows.size() > kMostColumns) {
-    fail("{}: a table can have at most {}.", path, counted(kMostColumns, "column"));
+    fail_at({path}, "{}: a table can have at most {}.", path, counted(kMostColumns, "column"));
   }
   std::vector<Declaration> declarations;
   for (const Row& row : rows) {

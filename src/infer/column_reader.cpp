@@ -96,7 +96,7 @@ ColumnReader::ColumnReader(Table& table, const Reading& reading)
       nulls_(table.options.nulls),
       parsers_(type_, spellings_, nulls_),
       context_(&table.context) {
-  if (!reading.doubt.empty()) throw Error(reading.doubt);
+  if (!reading.doubt.empty()) throw Error(reading.doubt, {.column = name_});
 }
 
 KeyType ColumnReader::type_of(Table& table, size_t column) {

@@ -137,11 +137,12 @@ class Reconciler {
 
   void require_no_doubt() const {
     if (const std::string doubt = survey_.poll.doubt(column_.name); !doubt.empty())
-      throw Error(doubt);
+      throw Error(doubt, {.column = column_.name});
   }
 
   [[noreturn]] void refuse(const Witness& first, const Witness& second) const {
-    fail(
+    fail_at(
+        {second.source->input.name(), 0, column_.name},
         "column {} has {} in {} and {} in {}, so together they would be misread. Say how to write "
         "them, as with {}.",
         shown(column_.name), describe(first.spelling, type_), first.source->input.name(),

@@ -24,7 +24,8 @@ inline const CodecModule& codec_module(const std::string& path) {
   std::string problem;
   const void* module = load_symbol("libriffle_codecs.so", "riffle_codec_module", problem);
   if (module == nullptr) {
-    fail("{} needs riffle's module for bzip2 and xz ({}). Install riffle again.", path, problem);
+    fail_at({path}, "{} needs riffle's module for bzip2 and xz ({}). Install riffle again.", path,
+            problem);
   }
   return *static_cast<const CodecModule*>(module);
 }

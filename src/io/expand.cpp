@@ -108,7 +108,7 @@ std::vector<std::string> listed_paths(const InputOptions& options, Context& cont
     const std::string_view path = without_line_end(line);
     if (!trim(path).empty()) paths.emplace_back(path);
   }
-  if (paths.empty()) fail("{} lists no files. Put one path on each line.", list);
+  if (paths.empty()) fail_at({list}, "{} lists no files. Put one path on each line.", list);
   return paths;
 }
 

@@ -191,7 +191,8 @@ std::string read_small_file(const std::string& path, Context& context, uint64_t 
   const std::unique_ptr<Stream> stream = input->open(Pass::last);
   Bytes text;
   while (read_more(*stream, kCopyBlock, text)) {
-    if (text.size() > limit) fail("{} is larger than {} (--max-record).", path, show_size(limit));
+    if (text.size() > limit)
+      fail_at({path}, "{} is larger than {} (--max-record).", path, show_size(limit));
   }
   return std::string(text.view().substr(text.view().starts_with(kBom) ? kBom.size() : 0));
 }

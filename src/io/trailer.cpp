@@ -63,8 +63,9 @@ class TrailerCutter final : public Stream {
 
   void check_size(size_t trailer) const {
     if (trailer <= options_.max_record) return;
-    fail("{}: the lines that --skip-last names are longer than {}. Raise --max-record.",
-         input_.name(), show_size(options_.max_record));
+    fail_at({input_.name()},
+            "{}: the lines that --skip-last names are longer than {}. Raise --max-record.",
+            input_.name(), show_size(options_.max_record));
   }
 
   std::unique_ptr<Stream> text_;

@@ -32,7 +32,7 @@ std::string resolve_links(std::string path, Env& env) {
 }
 
 [[noreturn]] void fail_folder(const std::string& path) {
-  fail("cannot write {}: it is a folder. Name a file.", path);
+  fail_at({path}, "cannot write {}: it is a folder. Name a file.", path);
 }
 
 }  // namespace

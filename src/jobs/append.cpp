@@ -62,7 +62,8 @@ ExistingTable::ExistingTable(const std::string& path, const Table& added, Target
   if (options_.encoding.empty() && keeps_encoding) options_.encoding = job_.input.encoding;
   table_.emplace(inspect_inputs({&path_, 1}, options_, added.context), options_, added.context);
   if (std::ranges::count(table_->inputs.files.front()->losses(), zip::kOtherMembers) > 0) {
-    fail("cannot append to {}, as it is a zip of several files. Write to another file.", path_);
+    fail_at({path_}, "cannot append to {}, as it is a zip of several files. Write to another file.",
+            path_);
   }
   if (table_->first_source() == nullptr) {
     // Its first sheet may be empty, and others not.
@@ -98,7 +99,8 @@ void ExistingTable::align(Table& table, const Table& existing) const {
   for (size_t i = 0; i < table.source_count(); ++i)
     may_lack_columns &= table.source(i).format.traits.sparse;
   if ((order.size() != old.size() && !may_lack_columns) || order.size() != added.size()) {
-    fail(
+    fail_at(
+        {path_},
         "cannot append to {}, as its columns are not those of the new records: {}. Use --select "
         "to make them agree.",
         path_, describe_difference(old, added));

@@ -25,8 +25,10 @@ void refuse_mixed_encodings(const Source& old, const JobOptions& options) {
   const Head head(old.input, {});
   const std::string_view text = head.text();
   if (is_utf8(head.is_whole ? text : text.substr(0, text.find_last_of("\r\n") + 1))) return;
-  fail("cannot append UTF-8 to {}, which is not UTF-8. Name its encoding, as in --out-encoding {}.",
-       old.input.name(), printable(options.input.encoding));
+  fail_at(
+      {old.input.name()},
+      "cannot append UTF-8 to {}, which is not UTF-8. Name its encoding, as in --out-encoding {}.",
+      old.input.name(), printable(options.input.encoding));
 }
 
 // Whether a quote may be open after `text`, if one `may_be_open` before it. Most last quotes follow
@@ -72,7 +74,8 @@ void refuse_footer(const Table& existing, std::string_view ending) {
     return true;
   });
   if (std::ranges::count(source.input.losses(), finder::kFooterLoss) == 0) return;
-  fail(
+  fail_at(
+      {source.input.name()},
       "cannot append to {}, as it ends in a total or in notes. Convert it to a file without them, "
       "or add --keep-footer to take them for records.",
       source.input.name());
@@ -110,10 +113,10 @@ void copy_for_append(const Table& existing, Sink& sink, const JobOptions& option
   Bytes block;
   bool more = read_more(*stream, kTail, block);
   if (transcoder && !block.view().starts_with(transcoder->preamble())) {
-    fail(
-        "cannot append to {}, as its byte order is in doubt. Name it, as in --out-encoding "
-        "utf-16be.",
-        source.input.name());
+    fail_at({source.input.name()},
+            "cannot append to {}, as its byte order is in doubt. Name it, as in --out-encoding "
+            "utf-16be.",
+            source.input.name());
   }
   const bool has_quotes = source.format.traits.delimited && source.dialect.has_quote();
   bool may_be_in_quote = false;

@@ -45,7 +45,8 @@ void keep_old_types(Schema& schema, const Table& existing, const OutputOptions& 
     const std::string change = fmt::format("column {} of {} from {} to {}", shown(old.name), path,
                                            full_type_name(old), full_type_name(column));
     if (column.type == Type::string && !was_void && !options.overwrite) {
-      fail("the new values would change {}. Write to another file, or add --overwrite.", change);
+      fail_at({path, 0, old.name},
+              "the new values would change {}. Write to another file, or add --overwrite.", change);
     }
     existing.context.note(fmt::format("widened {}, to hold the new values.", change));
   }

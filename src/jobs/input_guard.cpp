@@ -34,7 +34,8 @@ std::optional<std::string> guard_inputs(std::vector<InputPath>& inputs, const st
        {options.input.files_from, options.input.header_file, options.input.layout,
         options.input.schema, options.output.layout}) {
     if (!side_file.empty() && is_file(side_file, *file, env)) {
-      fail("{} tells this job how to read, so it cannot be an output too.", side_file);
+      fail_at({side_file}, "{} tells this job how to read, so it cannot be an output too.",
+              side_file);
     }
   }
   const bool may_replace =
@@ -46,18 +47,22 @@ std::optional<std::string> guard_inputs(std::vector<InputPath>& inputs, const st
     if (!has_its_name && !is_file(input.file(), *file, env)) return false;
     if (!input.is_match) replaced = input.path;
     if (is_standard_stream(output) || output == "/dev/stdout") {
-      fail("the output is redirected to {}, which is an input. Use -o, which is safe.", input.path);
+      fail_at({input.path},
+              "the output is redirected to {}, which is an input. Use -o, which is safe.",
+              input.path);
     }
     if (options.output.overwrite && (input.is_match || output == options.output.path)) {
       return input.is_match;
     }
     if (may_replace && !input.is_match) return false;
-    fail(
+    fail_at(
+        {output},
         "{} is both an input and an output, perhaps from an earlier run. Write elsewhere, or add "
         "--overwrite, with which a folder or a quoted glob leaves it out.",
         output);
   });
-  if (inputs.empty()) fail("the only file that matches the inputs is the output, {}.", output);
+  if (inputs.empty())
+    fail_at({output}, "the only file that matches the inputs is the output, {}.", output);
   return replaced;
 }
 
@@ -74,8 +79,8 @@ void refuse_loss(const Inputs& inputs, const Input& input) {
   }
   const std::vector<std::string> losses = input.losses();
   if (losses.empty()) return;
-  fail("replacing {} would lose {}. Write to another file, or add --overwrite.", input.name(),
-       fmt::join(losses, " and "));
+  fail_at({input.name()}, "replacing {} would lose {}. Write to another file, or add --overwrite.",
+          input.name(), fmt::join(losses, " and "));
 }
 
 const Input* find_input(const Inputs& inputs, const std::optional<FileStatus>& file) {

@@ -81,7 +81,8 @@ void align(std::vector<size_t>& order, const Table& table, const Schema& old,
     if (match) aligned.push_back(order[*match]);
   }
   if (aligned.size() != old.size() || aligned.size() != added.size()) {
-    fail(
+    fail_at(
+        {piece},
         "a lake has one schema, and the columns of {} are not those of the new records: {}. Use "
         "--select to make them agree, or split into a new folder.",
         piece, describe_difference(old, added));

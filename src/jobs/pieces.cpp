@@ -46,8 +46,10 @@ void refuse_linked_folders(const std::string& path, size_t start, Env& env) {
     const std::optional<FileStatus> status = env.link_status(folder);
     if (!status) return;
     if (status->type != FileStatus::Type::symlink) continue;
-    fail("{} is a symlink, which a split does not follow. Remove it, or split into another folder.",
-         folder);
+    fail_at(
+        {folder},
+        "{} is a symlink, which a split does not follow. Remove it, or split into another folder.",
+        folder);
   }
 }
 
@@ -93,14 +95,15 @@ bool Pieces::vet(const std::string& path) const {
   refuse_linked_folders(path, options.path.find('{'), job_.context.env());
   const std::optional<FileStatus> old = job_.context.env().link_status(path);
   if (find_input(job_.table.inputs, old) != nullptr) {
-    fail("the piece {} would replace an input. Split into another folder.", path);
+    fail_at({path}, "the piece {} would replace an input. Split into another folder.", path);
   }
   if (old && !options.overwrite && !options.append) {
-    fail("{} already exists. Add --overwrite to replace the pieces, or --append to add to them.",
-         path);
+    fail_at({path},
+            "{} already exists. Add --overwrite to replace the pieces, or --append to add to them.",
+            path);
   }
   if (old && options.append && old->type != FileStatus::Type::regular) {
-    fail("cannot append to {}: it is not a plain file.", path);
+    fail_at({path}, "cannot append to {}: it is not a plain file.", path);
   }
   return old.has_value();
 }

@@ -1,4 +1,5 @@
 #include "riffle/preview.h"
+#include "table/file_line.h"
 
 #include "jobs/job.h"
 #include "pipeline/respeller.h"
@@ -33,7 +34,10 @@ void take_records(Batch& batch, uint64_t& wanted, Preview& preview, Context& con
     if (fault != batch.faults.end() && (!has_row || fault->line <= batch.line(row))) {
       const std::string message =
           batch.source().locate(fault->line, fault->column) + ": " + fault->reason;
-      if (fault++->fatal) throw Error(message);
+      if (fault->fatal)
+        throw Error(message,
+                    {batch.source().input.name(), file_line(batch, fault->line), fault->column});
+      ++fault;
       context.report_fault(message);
       continue;
     }

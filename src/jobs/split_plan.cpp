@@ -138,10 +138,10 @@ void SplitPlan::learn_numbered_groups() {
   for (const std::string& piece : older_) {
     std::optional<NameTemplate::Values> owner = owners_.find(piece);
     if (!owner) {
-      fail(
-          "cannot tell which group {} holds, as neither its name nor its records have the --by "
-          "columns. Put those in -o, or split into another folder.",
-          piece);
+      fail_at({piece},
+              "cannot tell which group {} holds, as neither its name nor its records have the --by "
+              "columns. Put those in -o, or split into another folder.",
+              piece);
     }
     // A glob also matches files that are no pieces, such as 2024-01.csv for {n}.csv.
     const std::string pattern = names_.pattern(names_.spell(*owner));
@@ -166,8 +166,8 @@ SplitPlan::Group SplitPlan::add_group(std::vector<std::string> values) {
   pieces_.allow(group_count_ + 1);
   for (const NameTemplate::Partition& partition : names_.partitions()) {
     if (!lake_ || is_utf8(values[partition.column])) continue;
-    fail("the partition {}: {}", shown(partition.key),
-         describe_invalid_utf8(values[partition.column]));
+    fail_at({.column = partition.key}, "the partition {}: {}", shown(partition.key),
+            describe_invalid_utf8(values[partition.column]));
   }
   Group group{.number = group_count_++, .values = std::move(values)};
   // Otherwise the number tells the groups apart.

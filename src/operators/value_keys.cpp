@@ -36,7 +36,10 @@ std::vector<ValueKeys> ValueKeys::of(std::span<JointReading> readings) {
   std::vector<ValueKeys> keys;
   auto next = as_numbers.begin();
   for (const JointReading& reading : readings) {
-    if (!reading.doubt.empty() && reading.has_typed_values) throw Error(reading.doubt);
+    if (!reading.doubt.empty() && reading.has_typed_values) {
+      const JointReading::Part& part = reading.parts.front();
+      throw Error(reading.doubt, {.column = part.table->columns()[part.column].name});
+    }
     keys.push_back(may_hide_numbers(reading) ? ValueKeys(*next++, true)
                                              : ValueKeys(reading, false));
   }

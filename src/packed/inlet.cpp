@@ -75,7 +75,8 @@ class FileInlet final : public Inlet {
     while (!text.empty()) {
       std::string_view line = text.substr(0, text.find('\n'));
       if (line.size() > longest) {
-        fail("{} has a line longer than {}.", input_->name(), show_size(longest));
+        fail_at({input_->name()}, "{} has a line longer than {}.", input_->name(),
+                show_size(longest));
       }
       text.remove_prefix(std::min(line.size() + 1, text.size()));
       if (line.ends_with('\r')) line.remove_suffix(1);
@@ -87,8 +88,9 @@ class FileInlet final : public Inlet {
     const size_t size = from_.record_size;
     for (; bytes.size() >= size; bytes.remove_prefix(size)) from_.add(bytes.substr(0, size), out);
     if (!bytes.empty()) {
-      fail("{} ends {} into a record of {}. It is cut short, or holds records of another type.",
-           input_->name(), counted(bytes.size(), "byte"), size);
+      fail_at({input_->name()},
+              "{} ends {} into a record of {}. It is cut short, or holds records of another type.",
+              input_->name(), counted(bytes.size(), "byte"), size);
     }
   }
 

@@ -99,7 +99,8 @@ class TableOutlet final : public WriterOutlet {
     encoder->encode(batch, out);
     if (batch.faults.empty()) return;
     const Fault& fault = *std::ranges::min_element(batch.faults, {}, &Fault::line);
-    fail("cannot write the record {} to {}: {}", shown(fault.record), path, fault.reason);
+    fail_at({path, 0, fault.column}, "cannot write the record {} to {}: {}", shown(fault.record),
+            path, fault.reason);
   }
 
   const detail::ToTable& to_;

@@ -117,9 +117,11 @@ class PackedJob {
     for (size_t i = lane.last_key.empty() ? 1 : 0; i < keys.size(); ++i) {
       if (ordering_.compare(i == 0 ? lane.last_key[0] : keys[i - 1], keys[i]) <= 0) continue;
       const Input* input = lane.inlet->input();
-      fail("{}, record {}: it is out of order, and belongs before the previous one. Sort it first.",
-           input != nullptr ? input->name() : fmt::format("reader {}", lane.number),
-           lane.verified + i + 1);
+      fail_at(
+          {input != nullptr ? input->name() : "", lane.verified + i + 1},
+          "{}, record {}: it is out of order, and belongs before the previous one. Sort it first.",
+          input != nullptr ? input->name() : fmt::format("reader {}", lane.number),
+          lane.verified + i + 1);
     }
     lane.verified += keys.size();
     lane.last_key.clear();

@@ -20,9 +20,12 @@ struct Declaration {
     return values.at(static_cast<size_t>(property));
   }
   // Throws an Error that names the file and the line.
-  [[noreturn]] void refuse(std::string_view reason) const { fail("{}: {}", place, reason); }
+  [[noreturn]] void refuse(std::string_view reason) const {
+    fail_at(origin, "{}: {}", place, reason);
+  }
 
-  std::string place;
+  Error::Place origin;
+  std::string place;  // the same, in words
   bool has_header = false;
   std::array<std::string, static_cast<size_t>(Property::align) + 1> values;
 };

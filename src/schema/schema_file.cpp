@@ -110,9 +110,10 @@ void declare_columns(const Schema& schema, Table& table) {
     const std::optional<size_t> index =
         matches[i] || is_repeat ? matches[i] : table.reach(schema[i].name);
     if (!index) {
-      fail("{} declares the column {}, which {} lacks.{} Correct the schema, or the header.",
-           options.schema, shown(schema[i].name), table.source(0).input.name(),
-           suggestion(schema[i].name, names_of(table.columns())));
+      fail_at({options.schema, 0, schema[i].name},
+              "{} declares the column {}, which {} lacks.{} Correct the schema, or the header.",
+              options.schema, shown(schema[i].name), table.source(0).input.name(),
+              suggestion(schema[i].name, names_of(table.columns())));
     }
     declare(table.column(*index), schema[i]);
   }

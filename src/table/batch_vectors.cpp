@@ -68,7 +68,9 @@ void Batch::spell_vectors() {
       for (const std::string_view text : own) bytes += text.size();
     }
     if (storage.text.size() + bytes > std::numeric_limits<int32_t>::max()) {
-      fail("{}: a few neighbouring rows hold more than 2 GiB.", source_->locate(line(first), ""));
+      fail_at({source_->input.name(), line(first)},
+              "{}: a few neighbouring rows hold more than 2 GiB.",
+              source_->locate(line(first), ""));
     }
     char* to = storage.text.room(bytes);
     const char* const base = storage.text.data();

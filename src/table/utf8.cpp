@@ -72,7 +72,8 @@ void reject_invalid_utf8(Batch& batch, const Schema& schema) {
 
 void require_utf8_names(const Schema& schema) {
   for (const Column& column : schema) {
-    if (!is_utf8(column.name)) fail("the column name {}", describe_invalid_utf8(column.name));
+    if (!is_utf8(column.name))
+      fail_at({.column = column.name}, "the column name {}", describe_invalid_utf8(column.name));
   }
 }
 

@@ -210,8 +210,8 @@ void upload(const Data& data, const Table& table, bool is_required, Context& con
         {*hdfs, "dfs", "-put", data.path, target}}) {
     const Exit exit = run_program(command, context);
     if (exit.status == 0) continue;
-    fail("cannot upload {} to {}. hdfs ended with {}", data.path, table.folder,
-         last_words(exit, {}));
+    fail_at({data.path}, "cannot upload {} to {}. hdfs ended with {}", data.path, table.folder,
+            last_words(exit, {}));
   }
 }
 
@@ -225,7 +225,8 @@ void create_table(const std::string& path, const Data& data, const Table& table,
   // A second failed login could lock the account.
   if (!failed_to_log_in(exit.errors)) client.run(undo_script(data, table));
   const std::string words = client.describe(exit);
-  fail("{} did not load {}.{} {}", path, table.full_name(), remedy(words, table, login), words);
+  fail_at({path}, "{} did not load {}.{} {}", path, table.full_name(), remedy(words, table, login),
+          words);
 }
 
 }  // namespace riffle::hive_sql

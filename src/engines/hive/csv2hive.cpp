@@ -94,8 +94,9 @@ void refuse_parquet_file(const std::string& path, Env& env) {
   std::string start(kMagic.size(), '\0');
   env.open(path, Env::Open::read, path)->read_at(0, start);
   if (start != kMagic) return;
-  fail("{} is a Parquet file, and statements will not replace it. Move it, or give a WORK_DIR.",
-       path);
+  fail_at({path},
+          "{} is a Parquet file, and statements will not replace it. Move it, or give a WORK_DIR.",
+          path);
 }
 
 // The tables that the options ask for. Each has a script of its own that loads the same data.
@@ -164,7 +165,8 @@ Report schema2hive(const Csv2HiveOptions& options) {
   Csv2HiveOptions settled = with_work_folder(options);
   Context context(options.resources, options.observer);
   const std::string path = join_path(settled.output.path, stem_of(settled) + ".schema");
-  if (!context.env().status(path)) fail("there is no {}. Make it with csv2schema.", path);
+  if (!context.env().status(path))
+    fail_at({path}, "there is no {}. Make it with csv2schema.", path);
   Fields fields = hive_sql::read_schema_file(path, context);
   InputOptions& input = settled.input;
   if (!input.no_header && input.header_file.empty()) {
@@ -176,8 +178,8 @@ Report schema2hive(const Csv2HiveOptions& options) {
 
   HiveJob job(settled);
   if (const size_t width = job.input().output().size(); width != fields.size()) {
-    fail("{} has {}, and {} has {}. Give the schema a line for each column.", path,
-         counted(fields.size(), "column"), input.paths.front(), width);
+    fail_at({path}, "{} has {}, and {} has {}. Give the schema a line for each column.", path,
+            counted(fields.size(), "column"), input.paths.front(), width);
   }
   Tables tables(settled, job);
   learn_spellings(fields, job.input());

@@ -70,7 +70,7 @@ std::string HiveJob::path_for(const std::string& name) {
   const InputOptions& input = options_.input;
   if (file && (find_input(job_.table.inputs, file) != nullptr || is_named(input.header_file) ||
                is_named(input.schema) || is_named(input.layout) || is_named(input.files_from))) {
-    fail("{} is both an input and an output. Write to another folder.", path);
+    fail_at({path}, "{} is both an input and an output. Write to another folder.", path);
   }
   return path;
 }

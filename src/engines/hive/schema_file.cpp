@@ -58,7 +58,14 @@ std::string unescaped(std::string_view text) {
   return plain;
 }
 
-Field parse_field(const Regex::Matcher& line, const std::string& place) {
+template <class... Args>
+[[noreturn]] void refuse_line(const Error::Place& place, fmt::format_string<Args...> format,
+                              Args&&... args) {
+  fail_at(place, "{}, line {}: {}", place.file, place.line,
+          fmt::format(format, std::forward<Args>(args)...));
+}
+
+Field parse_field(const Regex::Matcher& line, const Error::Place& place) {
   constexpr int kUsualPrecision = 10;
   constexpr int kMostPrecision = 38;
   const std::string word = lower_case(*line.group(kType));
@@ -66,8 +73,8 @@ Field parse_field(const Regex::Matcher& line, const std::string& place) {
   if (found == kTypes.end()) {
     std::vector<std::string_view> names;
     for (const HiveType& type : kTypes) names.push_back(type.name);
-    fail("{}: {} is not a type that a flat file can fill. Use one of {}.", place, shown(word),
-         fmt::join(names, ", "));
+    refuse_line(place, "{} is not a type that a flat file can fill. Use one of {}.", shown(word),
+                fmt::join(names, ", "));
   }
   const auto number = [&](Part part, int otherwise) {
     return line.group(part) ? std::stoi(std::string(*line.group(part))) : otherwise;
@@ -82,16 +89,16 @@ Field parse_field(const Regex::Matcher& line, const std::string& place) {
     column.precision = number(kLength, kUsualPrecision);
     column.scale = number(kScale, 0);
     if (column.precision < std::max(column.scale, 1) || column.precision > kMostPrecision) {
-      fail("{}: a decimal has 1 to 38 digits, and no more than that after its point.", place);
+      refuse_line(place, "a decimal has 1 to 38 digits, and no more than that after its point.");
     }
   } else if (found->longest > 0) {
     field.size = number(kLength, 0);
     if (field.size == 0 || field.size > found->longest || line.group(kScale)) {
-      fail("{}: write {}(N), with N from 1 to {}.", place, word, found->longest);
+      refuse_line(place, "write {}(N), with N from 1 to {}.", word, found->longest);
     }
     field.type = fmt::format("{}({})", word, field.size);
   } else if (line.group(kLength)) {
-    fail("{}: {} takes no size. Remove the brackets.", place, word);
+    refuse_line(place, "{} takes no size. Remove the brackets.", word);
   }
   if (field.size == 0) field.type = type_name(column);
   return field;
@@ -112,19 +119,19 @@ Fields read_schema_file(const std::string& path, Context& context) {
   Fields fields;
   size_t number = 0;
   for (std::string text; std::getline(lines, text);) {
-    const std::string place = fmt::format("{}, line {}", path, ++number);
+    const Error::Place place{path, ++number};
     const std::string_view line = trim(without_line_end(text));
     if (line.empty() || line.starts_with("--")) continue;
     if (!is_utf8(line) || line.find('\0') != line.npos) {
-      fail("{}: this is not UTF-8. Save the file as UTF-8.", place);
+      refuse_line(place, "this is not UTF-8. Save the file as UTF-8.");
     }
     if (!matcher.search(line)) {
-      fail("{}: {} is not a name and a type. Write it like \"price decimal(7,2),\".", place,
-           shown(line));
+      refuse_line(place, "{} is not a name and a type. Write it like \"price decimal(7,2),\".",
+                  shown(line));
     }
     fields.push_back(parse_field(matcher, place));
   }
-  if (fields.empty()) fail("{} names no columns. Make it again with csv2schema.", path);
+  if (fields.empty()) fail_at({path}, "{} names no columns. Make it again with csv2schema.", path);
   name_fields(fields);
   return fields;
 }

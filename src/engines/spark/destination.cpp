@@ -58,7 +58,7 @@ Destination::Destination(Job& job, Style style) : job_(job), path_(job.options.o
   }
   for (const std::string& part : older_parts()) {
     if (find_input(job.table.inputs, job.context.env().status(part)) == nullptr) continue;
-    fail("{} is an input, and would be replaced. Write to another folder.", part);
+    fail_at({part}, "{} is an input, and would be replaced. Write to another folder.", part);
   }
   recipe_.form = Recipe::Form::parts;
   // This settles the types, or refuses the options.

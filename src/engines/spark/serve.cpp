@@ -27,7 +27,7 @@ size_t find_source(const Share& share, const std::map<size_t, InputFile>& files,
   size_t source = 0;
   while (source < job.table.source_count() && &job.table.source(source).input != input) ++source;
   if (source + share.table >= job.table.source_count())
-    fail("{} changed during the job.", share.file.path);
+    fail_at({share.file.path}, "{} changed during the job.", share.file.path);
   return source + share.table;
 }
 
@@ -52,7 +52,8 @@ void serve(JobOptions options) {
       status = member->status();
     }
     if (!status || status->size != file.size) {
-      fail(
+      fail_at(
+          {file.path},
           "an executor does not see {} as it is here. Put it on storage that all share, under one "
           "path, and leave it unchanged during the job.",
           file.path);

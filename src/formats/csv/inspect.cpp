@@ -42,7 +42,8 @@ void inspect_head(CsvSource& source) {
     check_is_text(head.text(), source.input, source.options);
     if (find_table(source, head)) return;
     if (size > source.options.max_record) {
-      fail("{}: {}", source.locate(source.skip + 1, ""), too_long(1, source.options).reason);
+      fail_at({source.input.name(), source.skip + 1}, "{}: {}", source.locate(source.skip + 1, ""),
+              too_long(1, source.options).reason);
     }
   }
 }
@@ -64,7 +65,9 @@ Schema read_header_file(Input& input, const CsvSource& data) {
   inspect_head(header);
   if (header.refusal) finder::refuse(header, *header.refusal);
   if (header.schema.empty()) {
-    fail("{} has no column names. --header-file needs a file with one line of them.", input.name());
+    fail_at({input.name()},
+            "{} has no column names. --header-file needs a file with one line of them.",
+            input.name());
   }
   return std::move(header.schema);
 }

@@ -195,8 +195,8 @@ class TableLocator {
 
   void check_width(const ParsedRecord& row, uint64_t line) const {
     if (row.fields <= kMostColumns) return;
-    fail("{}: a table can have at most {}.", source_.locate(line, ""),
-         counted(kMostColumns, "column"));
+    fail_at({source_.input.name(), line}, "{}: a table can have at most {}.",
+            source_.locate(line, ""), counted(kMostColumns, "column"));
   }
 
   // A row whose quotes are broken still shows the columns, when it is read without them.

@@ -155,7 +155,8 @@ std::unique_ptr<Encoder> make_text_encoder(const WriteRequest& request, Arrangem
   const std::optional<Widths> seen = like != nullptr ? like->widths : std::nullopt;
   const Widths widths = request.input.widths.value_or(seen.value_or(Widths::characters));
   if (request.appending && like != nullptr && !like->first_line_fits) {
-    fail(
+    fail_at(
+        {like->input.name(), 1},
         "cannot append to {}, as its first line does not have the layout's length, {}. Write to "
         "another file.",
         like->input.name(), like->layout.length);

@@ -90,7 +90,8 @@ Widths FixedSource::widths_without_lines() const {
   if (continuations == 0) return Widths::bytes;
   if (bytes % layout.length != 0) return Widths::characters;
   if (continuations % layout.length != 0) return Widths::bytes;
-  fail(
+  fail_at(
+      {input.name()},
       "nothing in {} tells whether the layout counts bytes or characters. Say which with --widths "
       "bytes or --widths chars.",
       input.name());

@@ -46,8 +46,9 @@ class JsonFormat final : public Format {
 
   std::unique_ptr<Encoder> encoder(const WriteRequest& request, Context& context) const override {
     if (request.appending && &request.like->format != this) {
-      fail("cannot append to {}, as it holds JSON Lines and not an array. Add --to jsonl.",
-           request.like->input.name());
+      fail_at({request.like->input.name()},
+              "cannot append to {}, as it holds JSON Lines and not an array. Add --to jsonl.",
+              request.like->input.name());
     }
     return jsonl::make_encoder(request, jsonl::Layout::array, context);
   }

@@ -17,17 +17,19 @@ size_t dense_width(const ObjectSource& source, const ReadRequest& request) {
 
 void check_unknown_key(const ObjectSource& source, const std::string& key) {
   if (source.has_all_keys) {
-    fail("{} changed while it was being read. Try again once it is complete.", source.input.name());
+    fail_at({source.input.name()},
+            "{} changed while it was being read. Try again once it is complete.",
+            source.input.name());
   }
   if (key.find('.') == key.npos) return;
   // Had it been in the head, this key would have come before the path that it spells.
   for (const std::string& name : source.options.needed) {
     if (source.columns.contains(name) || !folded(name + '.').starts_with(folded(key + '.')))
       continue;
-    fail(
-        "{}: {} is a path in the first records, and a key in a later one. Tell them apart with "
-        "--rename '{}=NEW', which renames the key.",
-        source.input.name(), shown(key), printable(key));
+    fail_at({source.input.name(), 0, std::string(key)},
+            "{}: {} is a path in the first records, and a key in a later one. Tell them apart with "
+            "--rename '{}=NEW', which renames the key.",
+            source.input.name(), shown(key), printable(key));
   }
 }
 

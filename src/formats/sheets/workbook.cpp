@@ -8,9 +8,11 @@
 namespace riffle::sheets {
 
 void fail_damaged(const Input& input, const Worksheet* sheet, const Damage& damage) {
-  fail("{}{} is damaged: {}. Get the file again, or open it in a spreadsheet program and save it.",
-       input.name(), sheet == nullptr ? "" : fmt::format(", sheet {},", shown(sheet->name)),
-       damage.what());
+  fail_at(
+      {input.name()},
+      "{}{} is damaged: {}. Get the file again, or open it in a spreadsheet program and save it.",
+      input.name(), sheet == nullptr ? "" : fmt::format(", sheet {},", shown(sheet->name)),
+      damage.what());
 }
 
 void fail_encrypted(const Input& input) {

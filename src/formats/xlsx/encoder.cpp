@@ -194,7 +194,8 @@ class BookEncoder final : public Encoder {
     attribute.append(fmt::format(R"( s="{}")", kHeaderFormat));
     Bytes xml;
     for (const Column& column : schema_) {
-      if (!fits_cell(column.name)) fail("the column name {}", too_long(column.name));
+      if (!fits_cell(column.name))
+        fail_at({.column = column.name}, "the column name {}", too_long(column.name));
       if (column.name.empty()) {
         xml.append(fmt::format("<c{}/>", attribute.view()));
         continue;

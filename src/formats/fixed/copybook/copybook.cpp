@@ -37,7 +37,8 @@ std::optional<Layout> read_copybook(std::string_view source, const std::string& 
     const auto records = parse_either_form(source, options.decimal_mark);
     if (!records) return std::nullopt;
     Layout layout = records->empty() ? Layout() : place_records(*records, path, options.max_record);
-    if (layout.fields.empty()) fail("{} describes no named item in a record. Name one.", path);
+    if (layout.fields.empty())
+      fail_at({path}, "{} describes no named item in a record. Name one.", path);
     return layout;
   } catch (const Refusal& refusal) {
     fail_at({path, refusal.line}, "{}, line {}: {}", path, refusal.line, refusal.reason);

@@ -204,10 +204,10 @@ std::unique_ptr<Encoder> make_mainframe_encoder(const WriteRequest& request,
                                                 Arrangement arrangement, Context& context) {
   const MainframeSource* const model = model_of(request, arrangement);
   if (request.appending && model != nullptr && !model->ends_cleanly()) {
-    fail(
-        "cannot append to {}, as it does not end with a whole record of the layout. Write to "
-        "another file.",
-        model->input.name());
+    fail_at({model->input.name()},
+            "cannot append to {}, as it does not end with a whole record of the layout. Write to "
+            "another file.",
+            model->input.name());
   }
   return std::make_unique<MainframeEncoder>(request, std::move(arrangement), model, context);
 }

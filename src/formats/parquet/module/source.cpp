@@ -138,7 +138,8 @@ std::unique_ptr<pq::ParquetFileReader> ParquetSource::open_file(arrow::MemoryPoo
 
 void ParquetSource::fail_damaged(std::string_view detail) const {
   while (detail.ends_with('.') || detail.ends_with('\n')) detail.remove_suffix(1);
-  fail("{} is damaged ({}). Copy or export it again.", input.name(), printable(detail));
+  fail_at({input.name()}, "{} is damaged ({}). Copy or export it again.", input.name(),
+          printable(detail));
 }
 
 std::unique_ptr<Source> inspect(const Format& format, Input& input, Context& context) {
