@@ -3,6 +3,7 @@ project(riffle VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Sorts, merges, concatenates, splits and converts flat files of any size")
 
 option(RIFFLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RIFFLE_PYTHON "Build the Python package, where nanobind is found" ${PROJECT_IS_TOP_LEVEL})
 option(RIFFLE_UNITY "Compile each folder as one file, which takes a third of the time" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -40,6 +41,9 @@ if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(packaging)
   add_subdirectory(examples EXCLUDE_FROM_ALL)
   add_subdirectory(bench/programs EXCLUDE_FROM_ALL)
+endif()
+if(RIFFLE_PYTHON)
+  add_subdirectory(python)
 endif()
 if(RIFFLE_TESTS)
   add_subdirectory(tests)

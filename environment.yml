@@ -27,12 +27,16 @@ dependencies:
   - clang-format 22.*
   - clang-tools 22.*
   - clang-22
-  - python >=3.11
+  - python 3.12.*  # the oldest that the wheel is for
+  - nanobind >=2.4,<3
+  - pip
+  - scikit-build-core >=0.10
   - pytest
   - pytest-xdist
   - openpyxl
-  - pandas
-  - pyarrow-core
-  - python-duckdb
+  - pandas >=3
+  - polars >=1.40
+  - pyarrow-core >=25
+  - python-duckdb >=1.5
   - ruff
   - mypy

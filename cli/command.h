@@ -11,6 +11,7 @@
 
 #include "riffle/dialect.h"
 #include "riffle/error.h"
+#include "riffle/options.h"
 
 namespace riffle::cli {
 
@@ -39,6 +40,7 @@ struct Option {
   std::string group;  // empty hides the option
   Takes takes;
   std::function<void(const std::string&)> set;
+  InputOptions* input = nullptr;  // whose paths a positional argument gives
 };
 
 // A command as plain data, from which the parser and the help are made.

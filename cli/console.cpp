@@ -66,9 +66,9 @@ size_t terminal_width(int descriptor) {
   return width == 0 && isatty(descriptor) != 0 ? kUsualWidth : width;
 }
 
-size_t screen_width(const OutputOptions& options) {
+size_t Console::screen_width_for(const OutputOptions& options) const {
   const bool is_plain = (options.path.empty() || options.path == "-") && options.format.empty();
-  return is_plain ? terminal_width(STDOUT_FILENO) : 0;
+  return is_plain ? screen_width() : 0;
 }
 
 bool wants_colour() {

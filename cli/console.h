@@ -15,32 +15,38 @@ namespace riffle::cli {
 // The columns of the terminal on a descriptor; 0 if it is not a terminal.
 size_t terminal_width(int descriptor);
 
-// The columns of the screen if a job's output would go there as it stands, and so may be drawn as a
-// table instead; otherwise 0.
-size_t screen_width(const OutputOptions& options);
-
-// Whether such a table may have colours.
+// Whether a table on the screen may have colours.
 bool wants_colour();
 
 // Writes data to stdout. Throws as the library does if that fails.
 void print(std::string_view text);
 
 // All that the program says to a person. It goes to stderr, with control characters escaped,
-// and has no colours or other escape sequences.
+// and has no colours or other escape sequences. Commands talk to nothing else, so the Python
+// package runs them with a console of its own.
 class Console {
  public:
+  virtual ~Console() = default;
+
   // Has the job's notes, faults and progress shown here.
-  void attach(JobOptions& options, bool writes_data = true);
+  virtual void attach(JobOptions& options, bool writes_data = true);
 
   // On a terminal, gives the counts and the time.
-  ExitStatus conclude(const Report& report);
+  virtual ExitStatus conclude(const Report& report);
+
+  // Gives a command's answer, on stdout.
+  virtual void print(std::string_view text) { cli::print(text); }
+  // The columns of the terminal there; 0 if it is none.
+  [[nodiscard]] virtual size_t screen_width() const { return terminal_width(1); }
+  // The same if a job's output would go there as it stands, and so may be drawn as a table instead.
+  [[nodiscard]] size_t screen_width_for(const OutputOptions& options) const;
 
   // Says why the job failed, here and in its --report.
   ExitStatus fail(const Error& error);
 
   void say(std::string_view label, std::string_view message);
   // Says it only on a terminal.
-  void tell(std::string_view message);
+  virtual void tell(std::string_view message);
 
   bool quiet = false;
 

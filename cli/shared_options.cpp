@@ -107,6 +107,7 @@ void add_quiet_option(Command& command, bool& quiet) {
 void add_input_options(Command& command, InputOptions& input) {
   command.group("Inputs");
   command.list("inputs", "IN", input.paths, "Files, folders or quoted globs; - or none for stdin");
+  command.options.back().input = &input;
   command.text("--files-from", "LIST", input.files_from,
                "Read the files named in LIST, one a line");
   // It has no -r, which sort's users would take for "reverse" and get no error.

@@ -50,6 +50,9 @@ void add_two_table_options(Command& command, TwoTableOptions& options, const std
                 "The same. Options for reading hold for both; to give one to a side, or to shape a "
                 "side, put --left- or --right- before it: --right-sheet Prices");
 
+  command.option("left").input = &options.input;
+  command.option("right").input = &options.right;
+
   // Options are set in the order in which they are added, so a side's own come first.
   Side& left = command.state<Side>(options.input, options.left_shape);
   Side& right = command.state<Side>(options.right, options.right_shape);

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bundle import ENVIRONMENT
 
-COMPILED_IN = {"cli11", "fast_float", "xxhash"}
+COMPILED_IN = {"cli11", "fast_float", "nanobind", "xxhash"}
 
 
 def gather(libraries: set[str], folder: Path) -> None:

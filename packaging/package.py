@@ -1,4 +1,4 @@
-"""Packs a build as an .rpm, a .deb and a .tar.gz, which hold the same installed tree."""
+"""Packs a build as a wheel, and as an .rpm, a .deb and a .tar.gz that hold one installed tree."""
 
 import argparse
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 from string import Template
 
 import licences
+from python_wheel import make_wheel
 
 HERE = Path(__file__).parent
 GLIBC = "2.28"
@@ -90,7 +91,7 @@ def main() -> None:
     dist = options.dist.resolve()
     dist.mkdir(exist_ok=True)
     for old in dist.glob("riffle[-_][0-9]*"):
-        if old.name.endswith((".rpm", ".deb", ".tar.gz")):
+        if old.name.endswith((".rpm", ".deb", ".tar.gz", ".whl")):
             old.unlink()
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch, "tree")
@@ -98,6 +99,20 @@ def main() -> None:
         values = fields(options.build, tree)
         for make in (make_tar, make_rpm, make_deb):
             make(tree, values, options.level, dist)
+        if (options.build / "python/riffle/_core.abi3.so").exists():
+            python = Path(scratch, "wheel/riffle")
+            run(
+                "cmake",
+                "--install",
+                options.build,
+                "--component=python",
+                "--prefix",
+                python,
+                "--strip",
+            )
+            make_wheel(python, tree, values, options.level, dist)
+        else:
+            print("There is no wheel, as the build has no package for Python 3.12 or later.")
     for package in sorted(dist.iterdir()):
         print(f"{package.stat().st_size / 1e6:5.1f} MB  {options.dist / package.name}")
 

@@ -16,7 +16,7 @@ Command check_command() {
     console.attach(options, false);
     const Report report = check(options);
     console.conclude(report);
-    print(std::to_string(report.written + report.rejected) + '\n');
+    console.print(std::to_string(report.written + report.rejected) + '\n');
     return report.rejected > 0 ? kFailed : kDone;
   };
   return command;

@@ -18,12 +18,12 @@ Command diff_command() {
   command.advise({"--on", "--by"}, "Did you mean --key?");
   add_two_table_options(command, options, "OLD", "NEW");
   command.run = [&](Console& console) {
-    const size_t width = screen_width(options.output);
+    const size_t width = console.screen_width_for(options.output);
     console.attach(options, width == 0);
     const DiffView done =
         width == 0 ? DiffView{diff(options)} : view_diff(options, width, wants_colour());
     const ExitStatus status = console.conclude(done.counts);
-    print(done.table);
+    console.print(done.table);
     const DiffCounts& found = *done.counts.diff;
     const bool differs = found.added + found.removed + found.changed > 0;
     return tells_by_status && differs ? kDoneWithDifferences : status;

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "commands.h"
 #include "riffle/infer.h"
 #include "riffle/preview.h"
@@ -42,11 +40,11 @@ Command schema_command() {
     // Nothing is printed until the end, so a progress bar is in nobody's way.
     console.attach(options, false);
     const bool is_plain = options.output.path.empty() && options.output.format.empty();
-    const size_t width = is_plain ? terminal_width(STDOUT_FILENO) : 0;
+    const size_t width = is_plain ? console.screen_width() : 0;
     if (width == 0) return console.conclude(schema(options).counts);
     const SchemaReport report = summarize(options);
     const ExitStatus status = console.conclude(report.counts);
-    print(as_table(report, width));
+    console.print(as_table(report, width));
     return status;
   };
   return command;

@@ -11,7 +11,7 @@ Command sniff_command() {
   add_resource_options(command, options.resources);
   command.run = [&options](Console& console) {
     console.attach(options);
-    print(to_json(sniff(options)));
+    console.print(to_json(sniff(options)));
     return kDone;
   };
   return command;

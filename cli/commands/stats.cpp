@@ -11,12 +11,12 @@ Command stats_command() {
   auto& options = command.state<JobOptions>();
   make_writing_command(command, options, stats);
   command.run = [&options, write = command.run](Console& console) {
-    const size_t width = screen_width(options.output);
+    const size_t width = console.screen_width_for(options.output);
     if (width == 0) return write(console);
     console.attach(options, false);
     const StatsView view = view_stats(options, width);
     const ExitStatus status = console.conclude(view.counts);
-    print(view.table);
+    console.print(view.table);
     return status;
   };
   return command;

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "commands.h"
 #include "riffle/preview.h"
 #include "shared_options.h"
@@ -17,7 +15,7 @@ Command view_command() {
   add_resource_options(command, options.resources);
   command.run = [&options](Console& console) {
     console.attach(options);
-    print(to_table(view(options), terminal_width(STDOUT_FILENO)));
+    console.print(to_table(view(options), console.screen_width()));
     return kDone;
   };
   return command;
