@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "infer/column_reader.h"
 #include "infer/survey.h"
@@ -70,21 +71,7 @@ void settle_spellings(JointReading& reading, const Surveys& surveys) {
   }
 }
 
-}  // namespace
-
-void JointReading::share() const {
-  for (const Part& part : parts) {
-    if (is_known_as(part, type)) continue;
-    std::vector<InferenceCache::Reading>& known = part.table->inferred.readings;
-    known.insert(known.begin(), {.column = part.column,
-                                 .given = type,
-                                 .type = *type,
-                                 .spellings = part.spellings,
-                                 .doubt = doubt});
-  }
-}
-
-void read_jointly(std::span<JointReading> readings) {
+void infer_jointly(std::span<JointReading> readings) {
   for (JointReading& reading : readings) {
     for (const Part& part : reading.parts) {
       const Type known = column_of(part).type;
@@ -102,6 +89,79 @@ void read_jointly(std::span<JointReading> readings) {
   }
   survey_parts(readings, surveys);
   for (JointReading& reading : readings) settle_spellings(reading, surveys);
+}
+
+// The answers that tables keep, each in the table of its first part. There may be one for each of
+// very many columns, so they are not searched one by one.
+class KnownReadings {
+ public:
+  const InferenceCache::Joint* find(const JointReading& asked) {
+    const Table* table = asked.parts.front().table;
+    const std::vector<InferenceCache::Joint>& all = table->inferred.joint;
+    auto& [indexed, places] = indexes_[table];
+    for (; indexed < all.size(); ++indexed)
+      places.try_emplace({all[indexed].columns, all[indexed].given}, indexed);
+    const auto found = places.find({columns_of(asked), asked.type});
+    return found == places.end() ? nullptr : &all[found->second];
+  }
+
+  static void add(const JointReading& asked, const JointReading& answer) {
+    InferenceCache::Joint joint{.columns = columns_of(asked),
+                                .given = asked.type,
+                                .type = answer.type.value_or(KeyType::text),
+                                .doubt = answer.doubt,
+                                .has_typed_values = answer.has_typed_values};
+    for (const Part& part : answer.parts) joint.spellings.push_back(part.spellings);
+    asked.parts.front().table->inferred.joint.push_back(std::move(joint));
+  }
+
+ private:
+  struct Index {
+    size_t indexed = 0;
+    std::map<std::pair<std::vector<size_t>, std::optional<KeyType>>, size_t> places;
+  };
+
+  static std::vector<size_t> columns_of(const JointReading& reading) {
+    std::vector<size_t> columns;
+    for (const Part& part : reading.parts) columns.push_back(part.column);
+    return columns;
+  }
+
+  std::map<const Table*, Index> indexes_;
+};
+
+}  // namespace
+
+void JointReading::share() const {
+  for (const Part& part : parts) {
+    if (is_known_as(part, type)) continue;
+    std::vector<InferenceCache::Reading>& known = part.table->inferred.readings;
+    known.insert(known.begin(), {.column = part.column,
+                                 .given = type,
+                                 .type = *type,
+                                 .spellings = part.spellings,
+                                 .doubt = doubt});
+  }
+}
+
+void read_jointly(std::span<JointReading> readings) {
+  KnownReadings known;
+  std::vector<JointReading> fresh;
+  for (const JointReading& reading : readings) {
+    if (known.find(reading) == nullptr) fresh.push_back(reading);
+  }
+  std::vector<JointReading> answers = fresh;
+  infer_jointly(answers);
+  for (size_t i = 0; i < fresh.size(); ++i) KnownReadings::add(fresh[i], answers[i]);
+
+  for (JointReading& reading : readings) {
+    const InferenceCache::Joint& answer = *known.find(reading);
+    reading.type = answer.type;
+    reading.doubt = answer.doubt;
+    reading.has_typed_values = answer.has_typed_values;
+    for (size_t i = 0; i < reading.parts.size(); ++i)
+      reading.parts[i].spellings = answer.spellings[i];
+  }
 }
 
 }  // namespace riffle

@@ -1,4 +1,5 @@
 #include "jobs/output.h"
+#include "jobs/phases.h"
 #include "operators/match_keys.h"
 #include "operators/matches.h"
 #include "operators/value_keys.h"
@@ -43,7 +44,8 @@ class Choice {
 
 class KeepChosen final : public Step {
  public:
-  KeepChosen(const Matches& kept, Keyer check) : kept_(kept), check_(std::move(check)) {}
+  KeepChosen(std::function<void(Batch&)> keep, Keyer check)
+      : keep_(std::move(keep)), check_(std::move(check)) {}
 
   void apply(Batch& batch) const override {
     if (check_) {
@@ -53,14 +55,12 @@ class KeepChosen final : public Step {
     }
     const size_t before = batch.size();
     if (before == 0) return;
-    const auto id = [&](size_t row) { return RowId(batch.source_number, batch.line(row)); };
-    Matches::Cursor cursor(kept_, id(0));
-    batch.keep_rows([&](size_t row) { return cursor.next(id(row)).has_value(); });
+    keep_(batch);
     batch.omitted.duplicates += before - batch.size();
   }
 
  private:
-  const Matches& kept_;
+  std::function<void(Batch&)> keep_;
   Keyer check_;  // rejects the rows that the first pass did
 };
 
@@ -84,52 +84,70 @@ Keyer whole_records(Table& table) {
 }
 
 // Only keys and row ids are sorted. The records are read again, and keep their order.
-class DedupeJob {
+class DedupeJob final : public PhasedDedupe {
  public:
-  explicit DedupeJob(const DedupeOptions& options)
+  DedupeJob(const DedupeOptions& options, JobSetup setup)
       : keeps_last_(options.keep == DedupeOptions::Keep::last),
-        job_(options, Job::Writes::one_output, Job::Shapes::columns),
+        job_(options, setup.writes, Job::Shapes::columns, std::move(setup.inferred[0])),
         keyer_(options.by.empty() ? whole_records(job_.table)
                                   : chosen_keys(options.by, job_.table)),
-        preference_(parse_keys(options.prefer), job_.table),
-        kept_(job_.context, job_.context.budget().memory / 2) {}
+        preference_(parse_keys(options.prefer), job_.table) {}
 
   Report run() {
-    choose();
+    const uint64_t memory = job_.context.budget().memory / 2;
+    Matches kept(job_.context, memory);
+    {
+      Sorter sorter(Ordering::by_bytes(), memory, job_.context);
+      read(0, sorter);
+      match(sorter, kept);
+    }
+    kept.finish();
+    keep([&](Batch& batch) {
+      const auto id = [&](size_t row) { return RowId(batch.source_number, batch.line(row)); };
+      Matches::Cursor cursor(kept, id(0));
+      batch.keep_rows([&](size_t row) { return cursor.next(id(row)).has_value(); });
+    });
+    Output output(job_, job_.table, Style::like_input);
+    output.write_all(job_, job_.table, "writing");
+    return output.commit(job_);
+  }
+
+  Job& job() override { return job_; }
+  std::vector<Counter*> counters() override { return {&faults_}; }
+  Report conclude() override { return {}; }
+
+  void read(size_t /*table*/, Sorter& sorter) override {
+    std::vector<PerWorker<Records>> preferences(job_.context.budget().threads);
+    read_rows(job_.table, Pass::preview, "sorting", [&](Work& work, Turn& turn) {
+      rank(work, preferences[turn.worker()]);
+      sorter.add(work.keys, work.records, turn);
+      if (work.batch.faults.empty()) return true;
+      faults_ += work.batch.faults.size();
+      return job_.ledger.policy().goes_on;
+    });
+  }
+
+  void match(Sorter& sorter, Matches& matches) override {
+    fold_keys(sorter, Choice(keeps_last_), [&](size_t worker, auto fold) {
+      Matches::Collector kept(matches, worker);
+      fold(kept);
+      kept.flush();
+    });
+  }
+
+  void keep(std::function<void(Batch&)> keep_matched) override {
     Keyer check;
-    if (has_faults_) {
+    if (faults_ > 0) {
       check = [this](Batch& batch, Records& unused) {
         preference_.encode(batch, unused);
         unused.clear();
         keyer_(batch, unused);
       };
     }
-    job_.table.steps.add(std::make_unique<KeepChosen>(kept_, check));
-    Output output(job_, job_.table, Style::like_input);
-    output.write_all(job_, job_.table, "writing");
-    return output.commit(job_);
+    job_.table.steps.add(std::make_unique<KeepChosen>(std::move(keep_matched), check));
   }
 
  private:
-  void choose() {
-    Sorter sorter(Ordering::by_bytes(), job_.context.budget().memory / 2, job_.context);
-    std::vector<PerWorker<Records>> preferences(job_.context.budget().threads);
-    read_rows(job_.table, Pass::preview, "sorting", [&](Work& work, Turn& turn) {
-      rank(work, preferences[turn.worker()]);
-      sorter.add(work.keys, work.records, turn);
-      if (work.batch.faults.empty()) return true;
-      has_faults_ = true;
-      return job_.ledger.policy().goes_on;
-    });
-
-    fold_keys(sorter, Choice(keeps_last_), [&](size_t worker, auto fold) {
-      Matches::Collector kept(kept_, worker);
-      fold(kept);
-      kept.flush();
-    });
-    kept_.finish();
-  }
-
   // Gives the work its rows' keys, and their ranks for records.
   void rank(Work& work, Records& preferences) const {
     Batch& batch = work.batch;
@@ -155,12 +173,15 @@ class DedupeJob {
   Job job_;
   Keyer keyer_;
   Keys preference_;
-  Matches kept_;
-  std::atomic<bool> has_faults_ = false;
+  Counter faults_ = 0;  // of the first pass
 };
 
 }  // namespace
 
-Report dedupe(const DedupeOptions& options) { return DedupeJob(options).run(); }
+Report dedupe(const DedupeOptions& options) { return DedupeJob(options, {}).run(); }
+
+std::unique_ptr<PhasedDedupe> in_phases(const DedupeOptions& options, JobSetup setup) {
+  return std::make_unique<DedupeJob>(options, std::move(setup));
+}
 
 }  // namespace riffle

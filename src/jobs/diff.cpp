@@ -6,6 +6,7 @@
 #include "jobs/target.h"
 #include "jobs/two_tables.h"
 #include "operators/comparison.h"
+#include "operators/row_place.h"
 #include "riffle/text.h"
 #include "table/binary_text.h"
 #include "view/grid.h"
@@ -31,13 +32,14 @@ Cell change_cell(const Difference& difference, StoredRows::Writer& out) {
   return highlighted({out.arena.add(word), Kind::string}, change);
 }
 
-class DiffJob {
+class DiffJob final : public FoldingJob {
  public:
   // With `shows_old`, a changed cell has its old text before its new one.
-  DiffJob(const DiffOptions& options, bool shows_old)
+  DiffJob(const DiffOptions& options, JobSetup setup, bool shows_old)
       : options_(options),
         shows_old_(shows_old),
-        tables_(options, [](bool has_old, bool has_new, auto&) { return has_old && has_new; }),
+        tables_(options, std::move(setup),
+                [](bool has_old, bool has_new, auto&) { return has_old && has_new; }),
         job_(tables_.job),
         columns_(tables_.left, tables_.right, parse_keys(options.keys), options.shape,
                  interprets_values(tables_.left, Style::standard, options.output)),
@@ -46,16 +48,20 @@ class DiffJob {
     std::iota(shown_.begin(), shown_.end(), 0);
     if (options.cells && !options.keys.empty())
       shown_.assign(columns_.key_pairs().begin(), columns_.key_pairs().end());
-    compare();
-    make_result();
   }
 
-  Report write() { return result_.write(counts_); }
+  Report write() {
+    compare();
+    shape_result();
+    return result_.write(conclude());
+  }
 
   DiffView view(size_t width, bool has_colour) {
     constexpr uint64_t kMostRows = 1000;
+    compare();
+    shape_result();
     Grid grid = result_.first_rows(kMostRows);
-    DiffView view{result_.commit_unwritten(counts_), to_text(grid, width, has_colour)};
+    DiffView view{result_.commit_unwritten(conclude()), to_text(grid, width, has_colour)};
     const DiffCounts& found = *view.counts.diff;
     if (grid.rows.empty()) view.table.clear();
     if (grid.is_cut) view.table += "...and more; -o FILE, or a pipe, gets them all\n";
@@ -65,25 +71,28 @@ class DiffJob {
     return view;
   }
 
- private:
-  void compare() {
-    Comparison comparison(columns_, !options_.keys.empty(), job_.context);
-    job_.run("reading", tables_.left,
-             {.keyer = columns_.keyer(kOld),
-              .deliver = std::bind_front(&Comparison::add_old, &comparison)});
-    comparison.end_old();
-    job_.run("comparing", tables_.right,
-             {.keyer = columns_.keyer(kNew),
-              .deliver = std::bind_front(&Comparison::add_new, &comparison)});
-    const Comparison::Counts found = comparison.finish(
-        std::bind_front(options_.cells ? &DiffJob::describe_cells : &DiffJob::describe_row, this),
-        result_.rows);
-    job_.ledger.exchange(found.old_rows + found.new_rows, 0);
-    counts_.diff = {found.added, found.removed, found.changed,
-                    found.old_rows - found.removed - found.changed};
+  Job& job() override { return job_; }
+  Result& result() override { return result_; }
+  std::vector<Counter*> counters() override {
+    return {&counts_.rows[kOld], &counts_.rows[kNew], &counts_.added, &counts_.removed,
+            &counts_.changed};
   }
 
-  void make_result() {
+  void read(size_t table, Sorter& sorter) override {
+    const auto side = static_cast<Side>(table);
+    const Comparison comparison = make_comparison();
+    read_side(side, std::bind_front(&Comparison::add, &comparison, side, std::ref(sorter)));
+  }
+
+  void fold(Sorter& sorter) override { make_comparison().judge(sorter, describer(), result_.rows); }
+
+  Report conclude() override {
+    job_.ledger.exchange(counts_.rows[kOld] + counts_.rows[kNew], 0);
+    return {.diff = {{counts_.added, counts_.removed, counts_.changed,
+                      counts_.rows[kOld] - counts_.removed - counts_.changed}}};
+  }
+
+  Table& shape_result() override {
     Schema schema;
     const auto add = [&](const char* name) {
       schema.push_back({.name = name, .type = Type::string});
@@ -100,6 +109,28 @@ class DiffJob {
     for (size_t i = 0; i < shown_.size(); ++i) columns_.spelling(shown_[i]).lend(table, first + i);
     table.has_highlights = true;
     tables_.shape_result(table);
+    return table;
+  }
+
+ private:
+  Comparison make_comparison() { return {columns_, !options_.keys.empty(), counts_, job_.context}; }
+
+  void read_side(Side side, std::function<void(Work&, Turn&)> add) {
+    job_.run(side == kOld ? "reading" : "comparing", columns_.table(side),
+             {.keyer = columns_.keyer(side), .deliver = std::move(add)});
+  }
+
+  void compare() {
+    Comparison comparison = make_comparison();
+    read_side(kOld, std::bind_front(&Comparison::add_old, &comparison));
+    comparison.end_old();
+    read_side(kNew, std::bind_front(&Comparison::add_new, &comparison));
+    comparison.finish(describer(), result_.rows);
+  }
+
+  [[nodiscard]] Comparison::Describe describer() const {
+    return std::bind_front(options_.cells ? &DiffJob::describe_cells : &DiffJob::describe_row,
+                           this);
   }
 
   // The new row's cell, or a removed row's.
@@ -107,7 +138,7 @@ class DiffJob {
     const Side side = difference.new_row.cells.empty() ? kOld : kNew;
     const Difference::Row& row = side == kOld ? difference.old_row : difference.new_row;
     return columns_.spelling(column).unified(row.cells[column], side,
-                                             columns_.table(side).source(row.id.source()), arena);
+                                             place_of(row.id, columns_.table(side)).source, arena);
   }
 
   void describe_row(const Difference& difference, StoredRows::Writer& out) const {
@@ -161,15 +192,19 @@ class DiffJob {
   ColumnPairs columns_;
   Result result_;
   std::vector<size_t> shown_;  // the pairs of columns whose values are in the result
-  Report counts_;
+  Comparison::Counts counts_;
 };
 
 }  // namespace
 
-Report diff(const DiffOptions& options) { return DiffJob(options, false).write(); }
+Report diff(const DiffOptions& options) { return DiffJob(options, {}, false).write(); }
+
+std::unique_ptr<FoldingJob> in_phases(const DiffOptions& options, JobSetup setup) {
+  return std::make_unique<DiffJob>(options, std::move(setup), false);
+}
 
 DiffView view_diff(const DiffOptions& options, size_t width, bool has_colour) {
-  return DiffJob(options, true).view(width, has_colour);
+  return DiffJob(options, {}, true).view(width, has_colour);
 }
 
 }  // namespace riffle

@@ -3,11 +3,12 @@
 
 #include "expr/compiler.h"
 #include "expr/shaper.h"
-#include "jobs/result.h"
+#include "jobs/phases.h"
 #include "jobs/target.h"
 #include "operators/common_spelling.h"
 #include "operators/group_table.h"
 #include "operators/match_keys.h"
+#include "operators/row_place.h"
 #include "pipeline/encoding_guard.h"
 #include "riffle/text.h"
 #include "riffle/totals.h"
@@ -78,7 +79,7 @@ class GroupFold {
 
  private:
   [[nodiscard]] const Source& source_of(RowId row) const {
-    return shared_.table.source(row.source());
+    return place_of(row, shared_.table).source;
   }
 
   Cell finish(size_t index, Arena& arena) {
@@ -90,7 +91,7 @@ class GroupFold {
                  : cell;
     } catch (const expr::BadValue& bad) {
       fail("cannot total {} for the group of {}: {}", shown(total.name),
-           source_of(first_).locate(first_.line(), ""), bad.what());
+           place_of(first_, shared_.table).locate(), bad.what());
     }
   }
 
@@ -100,12 +101,12 @@ class GroupFold {
   Bytes keys_;
 };
 
-class GroupJob {
+class GroupJob final : public FoldingJob {
  public:
-  explicit GroupJob(const GroupOptions& options)
+  GroupJob(const GroupOptions& options, JobSetup setup)
       : options_(options),
         specs_(parse_keys(options.by)),
-        job_(options, Job::Writes::one_output, Job::Shapes::nothing),
+        job_(options, setup.writes, Job::Shapes::nothing, std::move(setup.inferred[0])),
         keys_(specs_, job_.table, MatchKeys::Blank::never),
         result_(job_) {
     design_.key_columns.assign(keys_.columns().begin(), keys_.columns().end());
@@ -116,11 +117,25 @@ class GroupJob {
   }
 
   Report run() {
-    const uint64_t grouped = total_up();
-    if (grouped == 0 && specs_.empty()) add_empty_group();
-    make_result();
-    job_.ledger.exchange(grouped, 0);
-    return result_.write({.grouped = grouped});
+    {
+      Sorter sorter(Ordering::by_bytes(), job_.context.budget().memory / 2, job_.context);
+      read(0, sorter);
+      fold(sorter);
+    }
+    shape_result();
+    return result_.write(conclude());
+  }
+
+  Job& job() override { return job_; }
+  Result& result() override { return result_; }
+  std::vector<Counter*> counters() override { return {&grouped_}; }
+  [[nodiscard]] std::string_view key_of(const Item& item) const override {
+    return GroupFold::key_of(item);
+  }
+
+  Report conclude() override {
+    job_.ledger.exchange(grouped_, 0);
+    return {.grouped = grouped_};
   }
 
  private:
@@ -188,36 +203,35 @@ class GroupJob {
            std::ranges::count(design_.key_columns, expr::Compiler(job_.table).column(column)) > 0;
   }
 
-  // Returns the number of records that went into the groups.
-  uint64_t total_up() {
+  void read(size_t /*table*/, Sorter& sorter) override {
     constexpr uint64_t kMostForTable = uint64_t{24} << 20;
     const Budget& budget = job_.context.budget();
     design_.memory = std::min(budget.memory / 6 / budget.threads, kMostForTable);
-    Sorter sorter(Ordering::by_bytes(), budget.memory / 2, job_.context);
     std::vector<PerWorker<std::optional<GroupTable>>> tables(budget.threads);
-    std::atomic<uint64_t> grouped = 0;
     job_.run("grouping", {.keyer = keys_.keyer(),
                           .verify =
                               [&](Work& work, Turn& turn) {
                                 std::optional<GroupTable>& table = tables[turn.worker()];
                                 if (!table) table.emplace(design_, sorter, turn.worker());
                                 table->add(work);
-                                grouped += work.batch.size();
+                                grouped_ += work.batch.size();
                               },
                           .vectors = Vectors::kept});
     parallel_for(budget.threads, tables.size(), [&](size_t worker, Turn&) {
       if (tables[worker]) tables[worker]->flush();
       tables[worker].reset();
     });
-    if (grouped == 0) return 0;
+  }
 
+  void fold(Sorter& sorter) override {
+    if (grouped_ == 0 && specs_.empty()) add_empty_group();
+    if (grouped_ == 0) return;
     const GroupFold::Shared shared{job_.table, design_, key_spellings_, totals_};
-    fold_keys(sorter, GroupFold(shared), [&](size_t /*worker*/, auto fold) {
+    fold_keys(sorter, GroupFold(shared), [&](size_t /*worker*/, auto fold_into) {
       StoredRows::Writer out(result_.rows);
-      fold(out);
+      fold_into(out);
       out.flush();
     });
-    return grouped;
   }
 
   // With no key, even no records are a group.
@@ -229,7 +243,7 @@ class GroupJob {
     out.flush();
   }
 
-  void make_result() {
+  Table& shape_result() override {
     Schema schema;
     for (const size_t column : design_.key_columns)
       schema.push_back(carried_column(job_.table.columns()[column]));
@@ -260,6 +274,7 @@ class GroupJob {
     }
     table.reorder_output(order);
     table.select(options_.shape);
+    return table;
   }
 
   const GroupOptions& options_;
@@ -273,10 +288,15 @@ class GroupJob {
   std::vector<std::optional<size_t>> whole_totals_;
   GroupTable::Design design_;
   Result result_;
+  Counter grouped_ = 0;  // the records that went into the groups
 };
 
 }  // namespace
 
-Report group(const GroupOptions& options) { return GroupJob(options).run(); }
+Report group(const GroupOptions& options) { return GroupJob(options, {}).run(); }
+
+std::unique_ptr<FoldingJob> in_phases(const GroupOptions& options, JobSetup setup) {
+  return std::make_unique<GroupJob>(options, std::move(setup));
+}
 
 }  // namespace riffle

@@ -97,7 +97,7 @@ RejectPolicy reject_policy(const JobOptions& job, Job::Writes writes, const Tabl
 }  // namespace
 
 Job::Job(const JobOptions& options, const JobOptions* second, Writes writes, Shapes shapes,
-         InferenceCache inferred)
+         std::array<InferenceCache, 2> inferred)
     : options(options),
       context(options.resources, options.observer),
       transaction(context),
@@ -105,9 +105,9 @@ Job::Job(const JobOptions& options, const JobOptions* second, Writes writes, Sha
       table(open_inputs(options, writes, declared, second == nullptr, transaction, context),
             options.input, options.shape, context),
       ledger(reject_policy(options, writes, table), table, transaction) {
-  table.inferred = std::move(inferred);
+  table.inferred = std::move(inferred[0]);
   if (second != nullptr) {
-    set_up_both(*second);
+    set_up_both(*second, writes, std::move(inferred[1]));
     return;
   }
   check_unnesting(table, nullptr);
@@ -116,9 +116,9 @@ Job::Job(const JobOptions& options, const JobOptions* second, Writes writes, Sha
   if (!options.input.head_only && shapes != Shapes::nothing) keep_encodings_apart(table);
 }
 
-void Job::set_up_both(const JobOptions& second) {
+void Job::set_up_both(const JobOptions& second, Writes writes, InferenceCache inferred) {
   const FoundInputs found =
-      find_inputs(second, named_outputs(second, Writes::one_output, context.env()), context);
+      find_inputs(second, named_outputs(second, writes, context.env()), context);
   if (found.replaced && !second.output.overwrite) {
     fail("replacing {} would lose its records. Write to another file, or add --overwrite.",
          *found.replaced);
@@ -127,9 +127,10 @@ void Job::set_up_both(const JobOptions& second) {
   Inputs inputs = inspect_inputs(found, second.input, context);
   note_idle_input_options(table.inputs, options, context, inputs);
   note_idle_input_options(inputs, second, context, table.inputs);
-  settle_headers(inputs, second, Writes::one_output, own);
+  settle_headers(inputs, second, writes, own);
   unnest(inputs, second.input, second.shape.rename, context);
   Table& other = second_table.emplace(std::move(inputs), second.input, second.shape, context);
+  other.inferred = std::move(inferred);
   check_unnesting(table, &other);
   check_unnesting(other, &table);
   table.plan.check_renaming(context, &other.plan);

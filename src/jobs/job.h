@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -29,10 +30,11 @@ class Job {
   // Finds and inspects the inputs. `options` must outlive the job.
   Job(const JobOptions& options, Writes writes, Shapes shapes = Shapes::all,
       InferenceCache inferred = {})
-      : Job(options, nullptr, writes, shapes, std::move(inferred)) {}
+      : Job(options, nullptr, writes, shapes, {std::move(inferred)}) {}
   // A job on two tables, each read and shaped under its own options.
-  Job(const JobOptions& options, const JobOptions& second)
-      : Job(options, &second, Writes::one_output, Shapes::columns, {}) {}
+  Job(const JobOptions& options, const JobOptions& second, Writes writes,
+      std::array<InferenceCache, 2> inferred)
+      : Job(options, &second, writes, Shapes::columns, std::move(inferred)) {}
 
   // The last pass over a table. On all threads, each batch is stepped through, encoded, shown to
   // `verify`, booked in the ledger and handed to `deliver`. Any of these may be null.
@@ -60,9 +62,9 @@ class Job {
 
  private:
   Job(const JobOptions& options, const JobOptions* second, Writes writes, Shapes shapes,
-      InferenceCache inferred);
+      std::array<InferenceCache, 2> inferred);
 
-  void set_up_both(const JobOptions& second);
+  void set_up_both(const JobOptions& second, Writes writes, InferenceCache inferred);
 };
 
 }  // namespace riffle

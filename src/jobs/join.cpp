@@ -8,6 +8,7 @@
 #include "operators/join_step.h"
 #include "operators/stored_rows.h"
 #include "riffle/text.h"
+#include "sort/sorted_stream.h"
 #include "util/fail.h"
 #include "util/strings.h"
 
@@ -47,44 +48,111 @@ KeySpecPair parse_join_keys(std::span<const std::string> lists) {
 }
 
 // The join adds the right's columns to the left table, as one more step of reading it.
-class JoinJob {
+class JoinJob final : public PhasedJoin {
  public:
-  explicit JoinJob(const JoinOptions& options)
+  JoinJob(const JoinOptions& options, JobSetup setup)
       : how_(options.how),
         specs_(parse_join_keys(options.on)),
-        tables_(options, std::bind_front(&JoinJob::is_for_sides, this)),
+        tables_(options, std::move(setup), std::bind_front(&JoinJob::is_for_sides, this)),
         job_(tables_.job),
         left_(tables_.left),
         right_(tables_.right),
         keys_(agreed_keys()),
         near_misses_(job_.context),
-        unmatched_(job_.context) {}
+        unmatched_(job_.context) {
+    choose_right_columns();
+    add_columns();
+  }
 
   Report run() {
-    choose_right_columns();
-    std::unique_ptr<KeyedRows> rows = read_right();
-    const size_t first_column = add_columns();
-    const std::unique_ptr<Lookup> lookup = make_lookup(std::move(rows), first_column);
+    auto rows = std::make_unique<KeyedRows>(job_.context);
+    read_right(std::bind_front(&KeyedRows::add, rows.get()));
+    const std::unique_ptr<Lookup> lookup = look_in(std::move(rows));
+    join(*lookup);
+    Output output(job_, left_, Style::like_input);
+    begin_last_pass();
+    output.write_all(job_, left_, "joining");
+    right_matched_ = lookup->matched_right_rows();
+    return output.commit(job_, conclude());
+  }
+
+  Job& job() override { return job_; }
+  Counter& matched_right_rows() override { return right_matched_; }
+  StoredRows& unmatched() override { return unmatched_; }
+  NearMisses& near_misses() override { return near_misses_; }
+  std::vector<Counter*> counters() override {
+    return {&right_rows_,     &right_bytes_,      &right_key_bytes_,      &right_matched_,
+            &counts_.matched, &counts_.unmatched, &counts_.matched_often, &counts_.made};
+  }
+  [[nodiscard]] bool keeps_right() const override {
+    return how_ == How::right || how_ == How::full;
+  }
+  [[nodiscard]] uint64_t right_size() const override {
+    constexpr uint64_t kMostForEntry = 64;
+    return right_bytes_ + right_key_bytes_ + right_rows_ * kMostForEntry;
+  }
+
+  void read(size_t table, Sorter& sorter) override {
+    if (table == 0) return add_left_keys(request(nullptr), sorter);
+    read_right(std::bind_front(&Sorter::add, &sorter));
+  }
+
+  void match(Sorter& sorter, Matches& matches) override {
+    right_matched_ += pair_off(request([](std::string_view) {}), sorter, matches);
+  }
+
+  std::unique_ptr<Lookup> look_in(std::unique_ptr<KeyedRows> right) override {
+    std::unique_ptr<Lookup> lookup;
+    store_unmatched(
+        [&](const RowUser& store) { lookup = Lookup::make(std::move(right), request(store)); });
+    return lookup;
+  }
+
+  void store_unmatched(const std::function<void(const RowUser&)>& produce) override {
+    StoredRows::Writer writer(unmatched_);
+    writer.begin_stretch();
+    std::vector<Cell> cells(left_.columns().size());
+    produce([&](std::string_view row) {
+      const char* from = row.data();
+      RowId::unpack(from);
+      for (size_t i = 0; i < value_count_; ++i) cells[first_column_ + i] = take_cell(from);
+      for (const size_t column : key_columns_) cells[column] = take_cell(from);
+      for (const Cell& cell : cells) writer.add(cell);
+      writer.end_row();
+    });
+    writer.flush();
+  }
+
+  void join(const Lookup& lookup) override {
+    right_read_ = job_.ledger.read();
+    // Blocks of the left are made small enough to take their matches, as a rule, in one batch.
+    constexpr size_t kShortRow = 24;
+    const size_t match_size =
+        right_bytes_ / std::max<uint64_t>(right_rows_, 1) + value_count_ * sizeof(Cell);
+    left_.allow_growth(match_size / (kShortRow * kGrowth) + 1);
 
     auto step = std::make_unique<JoinStep>(
-        JoinStep::Design{how_, keys_.left, *lookup, first_column, value_count_,
+        JoinStep::Design{how_, keys_.left, lookup, first_column_, value_count_,
                          kGrowth * job_.context.budget().block_size});
-    JoinStep& joining = *step;
+    step_ = step.get();
     left_.steps.add(std::move(step));
     if (keeps_right()) add_unmatched_source();
     tables_.shape_result(left_);
+  }
 
-    Output output(job_, left_, Style::like_input);
-    joining.begin_last_pass(counts_, near_misses_);
-    output.write_all(job_, left_, "joining");
-    return commit(output, lookup->matched_right_rows());
+  void begin_last_pass() override { step_->begin_last_pass(counts_, near_misses_); }
+
+  Report conclude() override {
+    note_outcome();
+    job_.ledger.exchange(counts_.matched + counts_.unmatched + right_rows_, counts_.made);
+    return {.left = {{job_.ledger.read() - right_read_, counts_.matched, counts_.unmatched}},
+            .right = {{right_read_, right_matched_, right_rows_ - right_matched_}}};
   }
 
  private:
   static constexpr size_t kGrowth = 6;
 
   [[nodiscard]] bool keeps_left() const { return how_ == How::left || how_ == How::full; }
-  [[nodiscard]] bool keeps_right() const { return how_ == How::right || how_ == How::full; }
   [[nodiscard]] bool only_filters() const { return how_ == How::semi || how_ == How::anti; }
 
   // What is about a side that may be missing must see the result, where it is empty.
@@ -140,9 +208,7 @@ class JoinJob {
     }
   }
 
-  std::unique_ptr<KeyedRows> read_right() {
-    auto rows = std::make_unique<KeyedRows>(job_.context);
-    std::atomic<uint64_t> bytes = 0;
+  void read_right(const KeyedConsumer& add) {
     job_.run("reading", right_,
              {.keyer = keys_.right.keyer(), .deliver = [&](Work& work, Turn& turn) {
                 Batch& batch = work.batch;
@@ -158,20 +224,13 @@ class JoinJob {
                   work.records.end_record();
                 }
                 right_rows_ += batch.size();
-                bytes += work.records.view().size();
-                rows->add(work.keys, work.records, turn);
+                right_bytes_ += work.records.view().size();
+                right_key_bytes_ += work.keys.view().size();
+                add(work.keys, work.records, turn);
               }});
-    right_read_ = job_.ledger.read();
-    // Blocks of the left are made small enough to take their matches, as a rule, in one batch.
-    constexpr size_t kShortRow = 24;
-    const size_t match_size =
-        bytes / std::max<uint64_t>(right_rows_, 1) + value_count_ * sizeof(Cell);
-    left_.allow_growth(match_size / (kShortRow * kGrowth) + 1);
-    return rows;
   }
 
-  // Returns the first of them.
-  size_t add_columns() {
+  void add_columns() {
     // An unmatched right row needs a place for its keys.
     for (const KeySpec& key : specs_.left) {
       if (keeps_right()) left_.write_path(key.column);
@@ -184,7 +243,7 @@ class JoinJob {
     left_.has_kinds &= only_filters() || right_.has_kinds;
     ColumnFinder taken(left_.output_schema());
     const ColumnFinder own(right_.output_schema());
-    const size_t first = left_.columns().size();
+    first_column_ = left_.columns().size();
     for (size_t i = 0; i < value_count_; ++i) {
       Column column = carried_column(right_.columns()[carried_[i]]);
       column.name = names_[i];
@@ -195,42 +254,16 @@ class JoinJob {
       taken.add(column.name);
       spellings_[i].lend(left_, left_.add_column(std::move(column)));
     }
-    return first;
   }
 
-  std::unique_ptr<Lookup> make_lookup(std::unique_ptr<KeyedRows> rows, size_t first_column) {
-    StoredRows::Writer writer(unmatched_);
-    writer.begin_stretch();
-    std::vector<Cell> cells(left_.columns().size());
-    Lookup::Request request{left_, keys_.left, !only_filters()};
-    if (keeps_right()) {
-      request.on_unmatched = [&](std::string_view row) {
-        const char* from = row.data();
-        RowId::unpack(from);
-        for (size_t i = 0; i < value_count_; ++i) cells[first_column + i] = take_cell(from);
-        for (const size_t column : key_columns_) cells[column] = take_cell(from);
-        for (const Cell& cell : cells) writer.add(cell);
-        writer.end_row();
-      };
-    }
-    std::unique_ptr<Lookup> lookup = Lookup::make(std::move(rows), request);
-    writer.flush();
-    return lookup;
+  [[nodiscard]] Lookup::Request request(const RowUser& on_unmatched) const {
+    return {left_, keys_.left, !only_filters(), keeps_right() ? on_unmatched : nullptr};
   }
 
   void add_unmatched_source() {
     if (right_.first_source() == nullptr) return;
     left_.add_source(unmatched_.as_source(
         left_.columns(), "the unmatched records of " + right_.source(0).input.name()));
-  }
-
-  Report commit(Output& output, uint64_t right_matched) {
-    note_outcome();
-    const uint64_t left_rows = counts_.matched + counts_.unmatched;
-    job_.ledger.exchange(left_rows + right_rows_, counts_.made);
-    return output.commit(
-        job_, {.left = {{job_.ledger.read() - right_read_, counts_.matched, counts_.unmatched}},
-               .right = {{right_read_, right_matched, right_rows_ - right_matched}}});
   }
 
   void note_outcome() {
@@ -267,17 +300,26 @@ class JoinJob {
   size_t value_count_ = 0;           // those of them that are not keys
   std::vector<std::string> names_;   // of those
   std::vector<size_t> key_columns_;  // the left's
+  size_t first_column_ = 0;          // where the right's values start among the left's
   std::vector<CommonSpelling> spellings_;
 
   NearMisses near_misses_;
   StoredRows unmatched_;
   JoinStep::Counts counts_;
-  std::atomic<uint64_t> right_rows_ = 0;
+  JoinStep* step_ = nullptr;
+  Counter right_rows_ = 0;
+  Counter right_bytes_ = 0;
+  Counter right_key_bytes_ = 0;
+  Counter right_matched_ = 0;
   uint64_t right_read_ = 0;
 };
 
 }  // namespace
 
-Report join(const JoinOptions& options) { return JoinJob(options).run(); }
+Report join(const JoinOptions& options) { return JoinJob(options, {}).run(); }
+
+std::unique_ptr<PhasedJoin> in_phases(const JoinOptions& options, JobSetup setup) {
+  return std::make_unique<JoinJob>(options, std::move(setup));
+}
 
 }  // namespace riffle

@@ -18,6 +18,7 @@ Table& Result::open(Schema columns, const std::string& name) {
     dynamic_cast<ComputedSource&>(*inputs.sources.back()).origin = first->input.name();
   }
   Table& table = table_.emplace(std::move(inputs), job_.table.options, job_.context);
+  table.inferred = std::move(inferred);
   table.limit = job_.options.shape.limit;
   return table;
 }

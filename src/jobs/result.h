@@ -24,6 +24,7 @@ class Result {
   Grid first_rows(uint64_t count);
 
   StoredRows rows;
+  InferenceCache inferred;  // what the table starts with
 
  private:
   Job& job_;

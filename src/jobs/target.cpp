@@ -46,8 +46,13 @@ std::string extension_of(const Source& source) {
   return extension.empty() || lies ? source.format.extension_for(source.dialect) : extension;
 }
 
+const Format& output_format(const std::string& path, const Table& table, Style style,
+                            const OutputOptions& options) {
+  return *target_for(path, table, style, options).format;
+}
+
 bool interprets_values(const Table& table, Style style, const OutputOptions& options) {
-  return target_for(options.path, table, style, options).format->traits.typed || options.append ||
+  return output_format(options.path, table, style, options).traits.typed || options.append ||
          !options.date_format.empty() || options.decimal_mark || !options.layout.empty();
 }
 

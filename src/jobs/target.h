@@ -22,6 +22,10 @@ struct Target {
 Target choose_target(const std::string& path, const Table& table, Style style,
                      const OutputOptions& options);
 
+// The format that it would choose. This makes no notes.
+const Format& output_format(const std::string& path, const Table& table, Style style,
+                            const OutputOptions& options);
+
 // Whether the output that these options ask for needs to know what its cells mean, and not only
 // their text.
 bool interprets_values(const Table& table, Style style, const OutputOptions& options);

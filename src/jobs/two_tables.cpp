@@ -59,11 +59,11 @@ bool has_columns_of(const expr::Syntax& syntax, const Table& table) {
 
 }  // namespace
 
-TwoTables::TwoTables(const TwoTableOptions& options, const IsForSides& is_for_sides)
+TwoTables::TwoTables(const TwoTableOptions& options, JobSetup setup, const IsForSides& is_for_sides)
     : options_(options),
       left_options_(left_options(options)),
       right_options_(right_options(options)),
-      job(left_options_, right_options_),
+      job(left_options_, right_options_, setup.writes, std::move(setup.inferred)),
       left(job.table),
       right(*job.second_table) {
   for (const SelectedName& selected : selected_names(options.shape, ColumnFinder())) {

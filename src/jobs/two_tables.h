@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "expr/syntax.h"
-#include "jobs/job.h"
+#include "jobs/phases.h"
 #include "riffle/compare.h"
 
 namespace riffle {
@@ -18,7 +18,7 @@ class TwoTables {
   using IsForSides = std::function<bool(bool has_left, bool has_right, const std::string& name)>;
 
   // `options` must outlive them.
-  TwoTables(const TwoTableOptions& options, const IsForSides& is_for_sides);
+  TwoTables(const TwoTableOptions& options, JobSetup setup, const IsForSides& is_for_sides);
 
   // Applies the other expressions, --select and --drop.
   void shape_result(Table& result) const;

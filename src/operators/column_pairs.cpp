@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "operators/row_place.h"
 #include "table/values.h"
 #include "util/fail.h"
 
@@ -116,9 +117,9 @@ bool ColumnPairs::are_equal(size_t pair, const Cell& old_cell, RowId old_row, co
                             old_cell.quoted == new_cell.quoted;
   if (!is_compared_[pair] || (is_same_cell && values.is_spelled_alike())) return true;
   scratch.clear();
-  values.append(old_cell, values.parser(kOld, table(kOld).source(old_row.source())), scratch);
+  values.append(old_cell, values.parser(kOld, place_of(old_row, table(kOld)).source), scratch);
   const size_t middle = scratch.size();
-  values.append(new_cell, values.parser(kNew, table(kNew).source(new_row.source())), scratch);
+  values.append(new_cell, values.parser(kNew, place_of(new_row, table(kNew)).source), scratch);
   return scratch.view().substr(0, middle) == scratch.view().substr(middle);
 }
 

@@ -1,7 +1,6 @@
 #include "operators/comparison.h"
 
-#include <mutex>
-
+#include "operators/row_place.h"
 #include "sort/key_folder.h"
 #include "util/fail.h"
 
@@ -69,7 +68,9 @@ class RowComparer {
 
 struct VerdictOutput : StoredRows::Writer {
   using Writer::Writer;
-  Comparison::Counts counts;
+  uint64_t added = 0;
+  uint64_t removed = 0;
+  uint64_t changed = 0;
 };
 
 // Judges one key of the sort.
@@ -99,17 +100,17 @@ class Comparison::Verdict {
     const uint64_t new_count = std::exchange(sides_[kNew].count, 0);
     if (comparison_.has_keys_ && old_count > 1) refuse_repeat(kOld);
     if (comparison_.has_keys_ && new_count > 1) refuse_repeat(kNew);
-    for (uint64_t extra = new_count; extra < old_count; ++extra, ++out.counts.removed) {
+    for (uint64_t extra = new_count; extra < old_count; ++extra, ++out.removed) {
       describe_({.old_row = comparer_.unpack(first_of(kOld))}, out);
     }
-    for (uint64_t extra = old_count; extra < new_count; ++extra, ++out.counts.added) {
+    for (uint64_t extra = old_count; extra < new_count; ++extra, ++out.added) {
       describe_({.new_row = comparer_.unpack(first_of(kNew))}, out);
     }
     if (!comparison_.has_keys_ || old_count != new_count) return;
     const Difference difference = comparer_.compare(first_of(kOld), first_of(kNew));
     if (difference.changed.empty()) return;
     describe_(difference, out);
-    ++out.counts.changed;
+    ++out.changed;
   }
 
  private:
@@ -127,16 +128,15 @@ class Comparison::Verdict {
   [[noreturn]] void refuse_repeat(Side side) {
     const ColumnPairs& columns = comparison_.columns_;
     const Seen& seen = sides_[side];
-    const Source& first = columns.table(side).source(seen.first.source());
-    const Source& second = columns.table(side).source(seen.second.source());
+    const RowPlace first = place_of(seen.first, columns.table(side));
+    const RowPlace second = place_of(seen.second, columns.table(side));
     throw Error(
         fmt::format(
             "{}: the key {} is repeated from {}. Add a column to -k that tells them apart, or "
             "keep one with riffle dedupe.",
-            second.locate(seen.second.line(), ""),
-            columns.show_key(comparer_.unpack(first_of(side)).cells),
-            first.locate(seen.first.line(), "")),
-        {second.input.name(), seen.second.line()});
+            second.locate(), columns.show_key(comparer_.unpack(first_of(side)).cells),
+            first.locate()),
+        {second.source.input.name(), second.line});
   }
 
   const Comparison& comparison_;
@@ -145,8 +145,8 @@ class Comparison::Verdict {
   std::array<Seen, 2> sides_;
 };
 
-Comparison::Comparison(const ColumnPairs& columns, bool has_keys, Context& context)
-    : columns_(columns), has_keys_(has_keys), rows_(context) {}
+Comparison::Comparison(const ColumnPairs& columns, bool has_keys, Counts& counts, Context& context)
+    : columns_(columns), has_keys_(has_keys), counts_(counts), rows_(context) {}
 
 void Comparison::pack(Side side, Work& work) const {
   Batch& batch = work.batch;
@@ -156,19 +156,23 @@ void Comparison::pack(Side side, Work& work) const {
     pack_row(batch, row, columns, work.records.bytes());
     work.records.end_record();
   }
+  counts_.rows[side] += batch.size();
+}
+
+void Comparison::add(Side side, Sorter& sorter, Work& work, Turn& turn) const {
+  pack(side, work);
+  sorter.add(work.keys, work.records, turn);
 }
 
 void Comparison::add_old(Work& work, Turn& turn) {
   pack(kOld, work);
-  row_counts_[kOld] += work.keys.size();
   rows_.add(work.keys, work.records, turn);
 }
 
 void Comparison::add_new(Work& work, Turn& turn) {
-  pack(kNew, work);
-  row_counts_[kNew] += work.keys.size();
-  if (index_ == nullptr) return rows_.sorter().add(work.keys, work.records, turn);
+  if (index_ == nullptr) return add(kNew, rows_.sorter(), work, turn);
 
+  pack(kNew, work);
   Buffer<const Entry*> found;
   index_->find(work.keys, found);
   RowComparer comparer(columns_);
@@ -199,22 +203,22 @@ void Comparison::add_new(Work& work, Turn& turn) {
   rows_.sorter().add(keys, rows, turn);
 }
 
-Comparison::Counts Comparison::finish(const Describe& describe, StoredRows& stored) {
+void Comparison::finish(const Describe& describe, StoredRows& stored) {
   if (index_ != nullptr) {
     rows_.drain_index([](const Entry& entry) { return !has_cancelled(entry.finder); });
   }
-  Counts counts{.old_rows = row_counts_[kOld], .new_rows = row_counts_[kNew]};
-  std::mutex mutex;
-  fold_keys(rows_.sorter(), Verdict(*this, describe), [&](size_t /*worker*/, auto fold) {
+  judge(rows_.sorter(), describe, stored);
+}
+
+void Comparison::judge(Sorter& sorter, const Describe& describe, StoredRows& stored) const {
+  fold_keys(sorter, Verdict(*this, describe), [&](size_t /*worker*/, auto fold) {
     VerdictOutput out(stored);
     fold(out);
     out.flush();
-    const std::scoped_lock lock(mutex);
-    counts.added += out.counts.added;
-    counts.removed += out.counts.removed;
-    counts.changed += out.counts.changed;
+    counts_.added += out.added;
+    counts_.removed += out.removed;
+    counts_.changed += out.changed;
   });
-  return counts;
 }
 
 }  // namespace riffle

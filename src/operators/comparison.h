@@ -29,18 +29,17 @@ struct Difference {
 class Comparison {
  public:
   struct Counts {
-    uint64_t old_rows = 0;
-    uint64_t new_rows = 0;
-    uint64_t added = 0;
-    uint64_t removed = 0;
-    uint64_t changed = 0;
+    std::array<std::atomic<uint64_t>, 2> rows{};  // of each side
+    std::atomic<uint64_t> added = 0;
+    std::atomic<uint64_t> removed = 0;
+    std::atomic<uint64_t> changed = 0;
   };
 
   // Called on many threads, with a writer whose rows land in key order.
   using Describe = std::function<void(const Difference&, StoredRows::Writer&)>;
 
   // Without `has_keys`, a row's key is all of its values, and may be repeated.
-  Comparison(const ColumnPairs& columns, bool has_keys, Context& context);
+  Comparison(const ColumnPairs& columns, bool has_keys, Counts& counts, Context& context);
 
   // Each takes prepared work with its keys, at most once in a turn. All old rows come first.
   void add_old(Work& work, Turn& turn);
@@ -48,7 +47,11 @@ class Comparison {
   void add_new(Work& work, Turn& turn);
 
   // Throws if a key is repeated.
-  Counts finish(const Describe& describe, StoredRows& stored);
+  void finish(const Describe& describe, StoredRows& stored);
+
+  // The same through a sort of the caller's, which takes all rows, in any order.
+  void add(Side side, Sorter& sorter, Work& work, Turn& turn) const;
+  void judge(Sorter& sorter, const Describe& describe, StoredRows& stored) const;
 
  private:
   class Verdict;
@@ -57,9 +60,9 @@ class Comparison {
 
   const ColumnPairs& columns_;
   bool has_keys_;
+  Counts& counts_;
   KeyedRows rows_;
   const RowIndex* index_ = nullptr;
-  std::array<std::atomic<uint64_t>, 2> row_counts_{};
 };
 
 }  // namespace riffle

@@ -1,6 +1,5 @@
 #include "operators/lookup.h"
 
-#include "operators/matches.h"
 #include "sort/key_folder.h"
 
 namespace riffle {
@@ -27,6 +26,15 @@ class HashLookup final : public Lookup {
   }
 
   [[nodiscard]] uint64_t matched_right_rows() const override { return matched_; }
+
+  [[nodiscard]] std::vector<bool> matched_marks() const override {
+    std::vector<bool> marks;
+    for (size_t segment = 0; segment < index_.segment_count(); ++segment) {
+      index_.for_each_in(
+          segment, [&](const Entry& entry) { marks.push_back(entry.finder.load() != RowId()); });
+    }
+    return marks;
+  }
 
  private:
   class Chains final : public Cursor {
@@ -82,9 +90,6 @@ class HashLookup final : public Lookup {
 // In the sort, a left row is these bytes and its id. No packed number is spelled so.
 constexpr std::string_view kLeftRow("\x80\0", 2);
 
-// The unmatched right rows are kept as the matches of a row that no table has.
-constexpr RowId kNoRow(RowId::kMostSources, 0);
-
 // Pairs off the rows of one key. The right's come first, as they were added first, and wait.
 class Pairing {
  public:
@@ -110,7 +115,7 @@ class Pairing {
 
   void end(Output& out) {
     if (is_matched_) out.matched += count_;
-    if (!is_matched_ && shared_.request.on_unmatched) pair_with(kNoRow, out);
+    if (!is_matched_ && shared_.request.on_unmatched) pair_with(Lookup::kNoRow, out);
     held_.clear();
     spilled_.clear();
     count_ = 0;
@@ -132,7 +137,7 @@ class Pairing {
       while (!rows.empty()) {
         const std::string_view row = take_sized(rows);
         const char* id = row.data();
-        out.add(left, count_ == 1 && left != kNoRow ? RowId() : RowId::unpack(id), row);
+        out.add(left, count_ == 1 && left != Lookup::kNoRow ? RowId() : RowId::unpack(id), row);
       }
     };
     for (const Spill::Extent extent : spilled_) {
@@ -154,8 +159,8 @@ class SortedLookup final : public Lookup {
  public:
   SortedLookup(std::unique_ptr<KeyedRows> right, const Request& request)
       : matches_(request.left.context, request.left.context.budget().memory / 2) {
-    add_left(right->sorter(), request);
-    pair_off(right->sorter(), request);
+    add_left_keys(request, right->sorter());
+    matched_ = pair_off(request, right->sorter(), matches_);
     right.reset();
     matches_.finish();
     Matches::Cursor unmatched(matches_, kNoRow);
@@ -187,38 +192,40 @@ class SortedLookup final : public Lookup {
     Matches::Cursor cursor_;
   };
 
-  static void add_left(Sorter& sorter, const Request& request) {
-    read_keys(request.left, request.keys, [&](Work& work, Turn& turn) {
-      std::vector<uint32_t> without_key;
-      for (uint32_t row = 0; row < work.keys.size(); ++row) {
-        if (work.keys[row].empty()) {
-          without_key.push_back(row);
-          continue;
-        }
-        work.records.bytes().append(kLeftRow);
-        RowId(work.batch.source_number, work.batch.line(row)).pack(work.records.bytes());
-        work.records.end_record();
-      }
-      work.keys.erase(without_key);
-      sorter.add(work.keys, work.records, turn);
-    });
-  }
-
-  void pair_off(Sorter& sorter, const Request& request) {
-    Pairing::Shared shared{request, {request.left.context, 0}};
-    fold_keys(sorter, Pairing(shared), [&](size_t worker, auto fold) {
-      Pairing::Output out{{matches_, worker}};
-      fold(out);
-      out.flush();
-      matched_ += out.matched;
-    });
-  }
-
   Matches matches_;
-  std::atomic<uint64_t> matched_ = 0;
+  uint64_t matched_ = 0;
 };
 
 }  // namespace
+
+void add_left_keys(const Lookup::Request& request, Sorter& sorter) {
+  read_keys(request.left, request.keys, [&](Work& work, Turn& turn) {
+    std::vector<uint32_t> without_key;
+    for (uint32_t row = 0; row < work.keys.size(); ++row) {
+      if (work.keys[row].empty()) {
+        without_key.push_back(row);
+        continue;
+      }
+      work.records.bytes().append(kLeftRow);
+      RowId(work.batch.source_number, work.batch.line(row)).pack(work.records.bytes());
+      work.records.end_record();
+    }
+    work.keys.erase(without_key);
+    sorter.add(work.keys, work.records, turn);
+  });
+}
+
+uint64_t pair_off(const Lookup::Request& request, Sorter& sorter, Matches& matches) {
+  std::atomic<uint64_t> matched = 0;
+  Pairing::Shared shared{request, {request.left.context, 0}};
+  fold_keys(sorter, Pairing(shared), [&](size_t worker, auto fold) {
+    Pairing::Output out{{matches, worker}};
+    fold(out);
+    out.flush();
+    matched += out.matched;
+  });
+  return matched;
+}
 
 std::unique_ptr<Lookup> Lookup::make(std::unique_ptr<KeyedRows> right, const Request& request) {
   if (const RowIndex* index = right->finish()) {

@@ -6,6 +6,7 @@
 
 #include "operators/keyed_rows.h"
 #include "operators/match_keys.h"
+#include "operators/matches.h"
 
 namespace riffle {
 
@@ -36,6 +37,9 @@ class Lookup {
     std::function<void(std::string_view)> on_unmatched;
   };
 
+  // Among Matches, the unmatched right rows are those of this row, which no table has.
+  static constexpr RowId kNoRow{RowId::kMostSources, 0};
+
   // Takes the right's rows, which have all been added. It may read the left table.
   static std::unique_ptr<Lookup> make(std::unique_ptr<KeyedRows> right, const Request& request);
 
@@ -47,6 +51,13 @@ class Lookup {
 
   // Once every left row has been looked up.
   [[nodiscard]] virtual uint64_t matched_right_rows() const = 0;
+  // Which those are, in the order in which they were added. Only a hash table can tell.
+  [[nodiscard]] virtual std::vector<bool> matched_marks() const { return {}; }
 };
+
+// The two halves of the way beyond memory. The first reads the left table, and adds its keys to a
+// sort that has the right's rows. The second returns how many of those were matched.
+void add_left_keys(const Lookup::Request& request, Sorter& sorter);
+uint64_t pair_off(const Lookup::Request& request, Sorter& sorter, Matches& matches);
 
 }  // namespace riffle

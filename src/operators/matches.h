@@ -48,6 +48,8 @@ class Matches {
 
   // Called once every collector is flushed, and before any cursor is made.
   void finish();
+  // In place of that, for a caller that keeps them itself. Each key is a row's id and any rank.
+  Sorter& sorter() { return *sorter_; }
 
  private:
   struct Page {

@@ -59,7 +59,8 @@ uint64_t loose_hash(const Batch& batch, size_t row, std::span<const size_t> colu
 }  // namespace
 
 NearMisses::NearMisses(Context& context)
-    : spill_(context, context.budget().streaming_memory() / 8) {}
+    : read_candidates_(std::bind_front(&NearMisses::read_own_candidates, this)),
+      spill_(context, context.budget().streaming_memory() / 8) {}
 
 void NearMisses::add_candidates(const Batch& batch, std::span<const size_t> columns) {
   Bytes scratch;
@@ -90,6 +91,26 @@ void NearMisses::add_unmatched(const Batch& batch, std::span<const uint32_t> row
   }
 }
 
+std::vector<NearMisses::Unmatched> NearMisses::unmatched() const {
+  std::vector<Unmatched> keys;
+  for (const auto& [id, key] : unmatched_) keys.push_back(key);
+  return keys;
+}
+
+void NearMisses::append_unmatched(std::span<const Unmatched> keys) {
+  for (const Unmatched& key : keys) {
+    if (unmatched_.size() < kMostUnmatched) unmatched_.emplace(RowId(0, unmatched_.size()), key);
+  }
+}
+
+void NearMisses::read_own_candidates(const std::function<void(std::string_view)>& use) const {
+  Bytes scratch;
+  for (const Spill::Extent extent : candidates_) {
+    scratch.clear();
+    use(spill_.read(extent, scratch));
+  }
+}
+
 std::optional<std::string> NearMisses::first() const {
   if (unmatched_.empty()) return std::nullopt;
   // Nearly every candidate is ruled out by one bit.
@@ -99,16 +120,13 @@ std::optional<std::string> NearMisses::first() const {
     may_be_wanted[key.loose_hash % may_be_wanted.size()] = true;
     is_near[key.loose_hash] = false;
   }
-  Bytes scratch;
-  for (const Spill::Extent extent : candidates_) {
-    scratch.clear();
-    const std::string_view hashes = spill_.read(extent, scratch);
+  read_candidates_([&](std::string_view hashes) {
     for (size_t at = 0; at < hashes.size(); at += sizeof(uint64_t)) {
       const uint64_t hash = load_word(&hashes[at]);
       if (!may_be_wanted[hash % may_be_wanted.size()]) continue;
       if (const auto found = is_near.find(hash); found != is_near.end()) found->second = true;
     }
-  }
+  });
   for (const auto& [id, key] : unmatched_) {
     if (is_near[key.loose_hash]) return key.text;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -17,6 +18,13 @@ namespace riffle {
 // zeros. It tries the first thousand. Thread-safe.
 class NearMisses {
  public:
+  struct Unmatched {
+    uint64_t loose_hash = 0;
+    std::string text;
+  };
+  // Shows its argument the loose hashes of all candidates, some at a time. They are padded.
+  using Candidates = std::function<void(const std::function<void(std::string_view)>&)>;
+
   explicit NearMisses(Context& context);
 
   // `columns` are those of the key.
@@ -27,12 +35,17 @@ class NearMisses {
   // The first unmatched key that is near a candidate.
   [[nodiscard]] std::optional<std::string> first() const;
 
- private:
-  struct Unmatched {
-    uint64_t loose_hash;
-    std::string text;
-  };
+  // For putting together what several processes have found. These are not thread-safe.
+  [[nodiscard]] const Candidates& candidates() const { return read_candidates_; }
+  void take_candidates_from(Candidates read) { read_candidates_ = std::move(read); }
+  [[nodiscard]] std::vector<Unmatched> unmatched() const;
+  // Each comes after all that were added before.
+  void append_unmatched(std::span<const Unmatched> keys);
 
+ private:
+  void read_own_candidates(const std::function<void(std::string_view)>& use) const;
+
+  Candidates read_candidates_;
   Spill spill_;
   std::mutex mutex_;
   std::vector<Spill::Extent> candidates_;  // their loose hashes

@@ -29,19 +29,15 @@ void StoredRows::Writer::flush() {
 
 class StoredRows::Reader final : public riffle::Reader {
  public:
-  Reader(const StoredRows& store, size_t block_size)
-      : spill_(store.spill_), block_size_(block_size) {
-    for (const std::vector<Page>& stretch : store.stretches_) {
-      pages_.insert(pages_.end(), stretch.begin(), stretch.end());
-    }
-  }
+  Reader(Pages pages, size_t block_size) : pages_(std::move(pages)), block_size_(block_size) {}
 
   bool next(Batch& batch) override {
     Bytes& packed = batch.storage.raw;
     batch.storage.first_line = line_;
-    for (; next_ < pages_.size() && packed.size() < block_size_; line_ += pages_[next_++].rows) {
-      scratch_.clear();
-      packed.append(spill_.read(pages_[next_].extent, scratch_));
+    while (packed.size() < block_size_) {
+      const uint64_t rows = pages_(packed);
+      if (rows == 0) break;
+      line_ += rows;
     }
     return !packed.empty();
   }
@@ -63,12 +59,9 @@ class StoredRows::Reader final : public riffle::Reader {
   }
 
  private:
-  const Spill& spill_;
+  Pages pages_;
   size_t block_size_;
-  std::vector<Page> pages_;
-  size_t next_ = 0;
   uint64_t line_ = 1;
-  Bytes scratch_;
 };
 
 class StoredRows::Rows final : public ComputedSource {
@@ -77,7 +70,7 @@ class StoredRows::Rows final : public ComputedSource {
       : ComputedSource(name, std::move(columns)), store_(store) {}
 
   [[nodiscard]] std::unique_ptr<riffle::Reader> open(const ReadRequest& request) const override {
-    return std::make_unique<Reader>(store_, request.block_size);
+    return std::make_unique<Reader>(store_.pages(), request.block_size);
   }
 
  private:
@@ -86,6 +79,21 @@ class StoredRows::Rows final : public ComputedSource {
 
 StoredRows::StoredRows(Context& context)
     : spill_(context, context.budget().streaming_memory() / 4) {}
+
+StoredRows::Pages StoredRows::pages() const {
+  if (elsewhere_) return elsewhere_();
+  std::vector<Page> all;
+  for (const std::vector<Page>& stretch : stretches_) {
+    all.insert(all.end(), stretch.begin(), stretch.end());
+  }
+  return [this, all = std::move(all), next = size_t{0},
+          scratch = std::make_shared<Bytes>()](Bytes& out) mutable -> uint64_t {
+    if (next == all.size()) return 0;
+    scratch->clear();
+    out.append(spill_.read(all[next].extent, *scratch));
+    return all[next++].rows;
+  };
+}
 
 std::unique_ptr<Source> StoredRows::as_source(Schema columns, const std::string& name) const {
   return std::make_unique<Rows>(*this, std::move(columns), name);

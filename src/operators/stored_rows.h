@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -43,7 +44,14 @@ class StoredRows {
     uint64_t rows_ = 0;
   };
 
+  // Each call appends some packed rows to `out`, and returns their number, or 0 at the end.
+  using Pages = std::function<uint64_t(Bytes& out)>;
+
   explicit StoredRows(Context& context);
+
+  [[nodiscard]] Pages pages() const;
+  // Has its rows be those that other processes stored. `open` starts a pass over them.
+  void take_from(std::function<Pages()> open) { elsewhere_ = std::move(open); }
 
   // A source that reads whatever rows there are when it is opened. Messages call its records
   // `name`, such as "the groups of orders.csv". It must not outlive the store.
@@ -53,6 +61,7 @@ class StoredRows {
   class Reader;
   class Rows;
 
+  std::function<Pages()> elsewhere_;
   Spill spill_;
   std::mutex mutex_;
   std::deque<std::vector<Page>> stretches_;

@@ -54,8 +54,11 @@ bool Feed::next(Work& work) {
       request_.used = table_.used_fields(source_);
       request_.paths = table_.paths_for_reader(source_);
       if (leads_to_steps_) request_.screen = screen_for(table_, source_);
-      reader_ = range_ ? dynamic_cast<const Divisible&>(source).open_range(request_, range_)
-                       : source.open(request_);
+      if (range_) {
+        reader_ = of_range_ = dynamic_cast<const Divisible&>(source).open_range(request_, range_);
+      } else {
+        reader_ = source.open(request_);
+      }
       read_ahead(table_, source_ + 1, last_source_);
     }
     work.batch.reset(source, source.schema.size());

@@ -33,6 +33,8 @@ class Feed {
 
   // Reads only this range of its one source, which must then be divisible.
   void limit(std::optional<ByteRange> range) { range_ = range; }
+  // Once all is decoded: as in ByteRangeReader, if there was a range.
+  [[nodiscard]] Position rest() const { return of_range_ ? of_range_->rest() : Position(); }
 
   // Promises that the table's steps are the first to see each batch. Batches then keep any vectors,
   // and readers may pass over rows that the filter would drop.
@@ -49,6 +51,7 @@ class Feed {
   size_t source_;
   size_t last_source_;
   std::shared_ptr<Reader> reader_;
+  std::shared_ptr<ByteRangeReader> of_range_;
   bool leads_to_steps_ = false;
 };
 

@@ -52,6 +52,17 @@ struct InferenceCache {
     std::string doubt;  // why it cannot be read, unless that is empty
   };
 
+  // What read_jointly() found for a column of this table, and perhaps one of the job's other table.
+  struct Joint {
+    std::vector<size_t> columns;
+    std::optional<KeyType> given;
+
+    KeyType type = KeyType::text;
+    std::vector<Spellings> spellings;  // for each of the columns
+    std::string doubt;
+    bool has_typed_values = false;
+  };
+
   // What a name such as customer.address.zip was found to mean.
   struct Path {
     std::string name;
@@ -70,6 +81,7 @@ struct InferenceCache {
   }
 
   std::vector<Reading> readings;
+  std::vector<Joint> joint;
   std::vector<Path> paths;
   std::optional<OutputColumns> output;          // of a typed format
   std::optional<std::vector<Respelling>> text;  // for the columns that are written as text

@@ -54,6 +54,7 @@ void Ledger::settle(Work& work, Turn& turn) {
   work.rejects.clear();
   if (!policy_.path.empty()) spell_rejects(work.batch, work.rejects);
   turn.in_order(gate_, [&] {
+    if (diverted_) return diverted_(work);
     book(work);
     Turn alone;
     if (!work.rejects.empty()) rejects_file().write(work.rejects.view(), alone);

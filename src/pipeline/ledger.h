@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -42,6 +43,13 @@ class Ledger {
     settle(work, alone);
   }
 
+  // For a process that reads only a share: settling then shows the work to `book`, in order, and
+  // does nothing else. `goes_on` is the policy of the ledger that will book it in the end.
+  void divert(bool goes_on, std::function<void(const Work&)> book) {
+    policy_ = {.goes_on = goes_on};
+    diverted_ = std::move(book);
+  }
+
   // Forgets all work so far, which had no faults.
   void start_over() {
     report_ = {};
@@ -77,6 +85,7 @@ class Ledger {
   Transaction& transaction_;
   Context& context_;
   Gate gate_;
+  std::function<void(const Work&)> diverted_;
   Report report_;
   uint64_t used_ = 0;
   uint64_t made_ = 0;

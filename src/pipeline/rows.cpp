@@ -1,6 +1,7 @@
 #include "pipeline/rows.h"
 
 #include <algorithm>
+#include <atomic>
 #include <iterator>
 #include <utility>
 #include <vector>
@@ -79,6 +80,25 @@ class Cutter {
   bool is_done_ = false;
 };
 
+void read_share(const Table& table, const TableShare& share, Pass pass,
+                const WorkConsumer& consume) {
+  const Budget& budget = table.context.budget();
+  Feed feed(table, pass, budget.block_size, share.source, share.source + 1);
+  feed.limit(share.range);
+  feed.lead_to_steps();
+  const WorkConsumer renumber = [&](Work& work, Turn& turn) {
+    work.batch.source_number = share.number;
+    return consume(work, turn);
+  };
+  std::atomic<bool> is_stopped = false;
+  read_all(feed, budget.threads, [&](Work& work, Turn& turn) {
+    const bool goes_on = step_through(table, work, turn, renumber) && !has_fatal_fault(work.batch);
+    if (!goes_on) is_stopped = true;
+    return goes_on;
+  });
+  if (!is_stopped) share.on_end(feed.rest());
+}
+
 }  // namespace
 
 bool step_through(const Table& table, Work& work, Turn& turn, const WorkConsumer& consume) {
@@ -102,6 +122,7 @@ void read_rows(const Table& table, Pass pass, std::string_view phase, const Work
     if (vectors == Vectors::spelled) work.batch.spell_vectors();
     return consume(work, turn);
   };
+  if (table.share) return read_share(table, *table.share, pass, pass_on);
   const Budget& budget = table.context.budget();
   table.context.begin_phase(phase, input_size(table));
   Feed feed(table, pass, budget.block_size, 0, table.source_count());

@@ -15,7 +15,8 @@ bool step_through(const Table& table, Work& work, Turn& turn, const WorkConsumer
 // Whether a consumer may be shown batches that have vectors.
 enum class Vectors { spelled, kept };
 
-// As read_all(), but with each batch stepped through, and no further than the table's limit.
+// As read_all(), but with each batch stepped through, and no further than the table's limit or
+// its share.
 void read_rows(const Table& table, Pass pass, std::string_view phase, const WorkConsumer& consume,
                Vectors vectors = Vectors::spelled);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -13,6 +14,7 @@
 #include "pipeline/paths.h"
 #include "pipeline/plan.h"
 #include "pipeline/selection.h"
+#include "pipeline/share.h"
 #include "pipeline/steps.h"
 
 namespace riffle {
@@ -134,7 +136,9 @@ class Table {
   bool strict = false;            // a row that is short of fields is a fault
   bool has_kinds = true;          // all cells come from formats that tell their kinds
   bool has_highlights = false;
-  InferenceCache inferred;  // inference looks here first, and keeps its answers here
+  InferenceCache inferred;          // inference looks here first, and keeps its answers here
+  std::optional<TableShare> share;  // if set, all that read_rows() reads
+  std::function<ShareOrigin(size_t share)> origin_of_share;  // set if rows come from shares
 
  private:
   [[nodiscard]] size_t latest(size_t column) const;
