@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 
+#include "table/powers_of_ten.h"
 #include "util/words.h"
 
 // The commonest spelling of a number, found eight bytes at a time. The text must be padded, as a
@@ -50,13 +50,11 @@ struct PlainNumber {
 
   // Its value without the decimal mark. `text` is the one that it was made from.
   [[nodiscard]] int64_t units(const char* text) const {
-    static constexpr std::array<uint64_t, 9> kPowers = {
-        1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
     text += sign;
     uint64_t value = whole <= 8 ? value_of_digits(text, whole)
-                                : value_of_digits(text, whole - 8) * kPowers[8] +
+                                : value_of_digits(text, whole - 8) * kPowersOfTen[8] +
                                       value_of_digits(text + whole - 8, 8);
-    value = value * kPowers[fraction] + value_of_digits(text + whole + 1, fraction);
+    value = value * kPowersOfTen[fraction] + value_of_digits(text + whole + 1, fraction);
     return sign != 0 ? -static_cast<int64_t>(value) : static_cast<int64_t>(value);
   }
 

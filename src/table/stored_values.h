@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "table/date.h"
+#include "table/powers_of_ten.h"
 
 // The standard spellings of values that a typed format stores as binary numbers. Each function
 // returns the end of the text, and may change any of the first kLongestStored bytes.
@@ -20,14 +21,6 @@ inline constexpr size_t kLongestStored = 48;
 inline constexpr int64_t kFirstStoredDay = -719'528;  // 0000-01-01
 inline constexpr int64_t kLastStoredDay = 2'932'896;  // 9999-12-31
 inline constexpr int64_t kJulianDayOfEpoch = 2'440'588;
-
-inline constexpr std::array<int64_t, 19> kPowersOfTen = [] {
-  std::array<int64_t, 19> powers = {1};
-  for (size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
-  return powers;
-}();
-
-constexpr int64_t power_of_ten(int exponent) { return kPowersOfTen[static_cast<size_t>(exponent)]; }
 
 // The quotient rounded down, and so a remainder that is never negative.
 constexpr std::pair<int64_t, int64_t> divide_down(int64_t value, int64_t divisor) {
