@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <new>
 
 #include "util/fail.h"
@@ -68,6 +69,26 @@ size_t Regex::group_count() const {
   uint32_t count = 0;
   pcre2_pattern_info(code_.get(), PCRE2_INFO_CAPTURECOUNT, &count);
   return count;
+}
+
+Regex::Prefix Regex::prefix() const {
+  constexpr std::string_view kSpecial = "\\^$.[]|()?*+{}";
+  std::string_view rest = pattern_;
+  Prefix prefix;
+  if (!take(rest, '^') || rest.find('|') != rest.npos) return prefix;
+  while (!rest.empty()) {
+    const bool is_escape = rest.size() > 1 && rest[0] == '\\' && is_ascii(rest[1]) &&
+                           std::isalnum(static_cast<unsigned char>(rest[1])) == 0;
+    if (!is_escape && (!is_ascii(rest[0]) || kSpecial.find(rest[0]) != kSpecial.npos)) break;
+    prefix.text += rest[is_escape ? 1 : 0];
+    rest.remove_prefix(is_escape ? 2 : 1);
+  }
+  prefix.is_whole = rest.empty();
+  // A repeat may make the last character optional, even after a comment or an empty quotation.
+  const auto may_repeat = [&](std::string_view start) { return rest.starts_with(start); };
+  constexpr std::array<std::string_view, 6> kRepeats = {"?", "*", "{", "(?#", "\\E", "\\Q"};
+  if (!prefix.text.empty() && std::ranges::any_of(kRepeats, may_repeat)) prefix.text.pop_back();
+  return prefix;
 }
 
 Regex::Matcher::Matcher(const Regex& regex)

@@ -28,6 +28,14 @@ class Regex {
   [[nodiscard]] std::vector<Group> named_groups() const;
   [[nodiscard]] size_t group_count() const;
 
+  // Where a pattern such as ^\[\d+ starts with plain text: that text, with which every subject
+  // that matches must start, and whether it is all that the pattern asks.
+  struct Prefix {
+    std::string text;
+    bool is_whole = false;
+  };
+  [[nodiscard]] Prefix prefix() const;
+
   class Matcher {
    public:
     // `regex` must outlive the matcher.

@@ -7,6 +7,7 @@
 
 #include "riffle/error.h"
 #include "simd/line_starts.h"
+#include "util/padded.h"
 #include "util/strings.h"
 
 namespace riffle::lines {
@@ -44,7 +45,12 @@ class LogReader final : public ByteRangeReader {
       : source_(source),
         blocks_(source, request, open_text(source.input, source.options, request.pass),
                 cut_after_lines(source.dialect), range),
-        line_(blocks_.first_line()) {}
+        line_(blocks_.first_line()) {
+    if (source.start == nullptr) return;
+    const Regex::Prefix prefix = source.start->prefix();
+    prefix_.append(prefix.text);
+    is_prefix_enough_ = prefix.is_whole;
+  }
 
   bool next(Batch& batch) override { return blocks_.next(batch); }
 
@@ -113,6 +119,7 @@ class LogReader final : public ByteRangeReader {
 
   void keep_matches(std::string_view text, Scan& scan) const {
     Regex::Matcher matcher(*source_.start);
+    const std::string_view prefix = prefix_.view();
     const std::span<Mark> marks = scan.marks;
     scan.captures.clear();
     size_t kept = 0;
@@ -122,7 +129,10 @@ class LogReader final : public ByteRangeReader {
         const char* const begin = text.data() + marks[i].offset;
         const char* const end =
             text.data() + (i + 1 < marks.size() ? marks[i + 1].offset : text.size());
-        if (!matcher.search(without_line_end({begin, end}))) continue;
+        const std::string_view line = without_line_end({begin, end});
+        const size_t size = prefix.size();
+        if (line.size() < size || shared_length({begin, size}, prefix) < size) continue;
+        if (!is_prefix_enough_ && !matcher.search(line)) continue;
         marks[kept++] = marks[i];
         for (const size_t group : source_.groups) {
           const std::string_view value =
@@ -262,6 +272,9 @@ class LogReader final : public ByteRangeReader {
 
   const LogSource& source_;
   BodyBlocks blocks_;
+  // What a line must start with to match. Most lines are ruled out sooner so than by a search.
+  Bytes prefix_;
+  bool is_prefix_enough_ = false;
 
   // Passed from block to block inside kStitch.
   uint64_t line_;
