@@ -10,9 +10,9 @@ HWY_BEFORE_NAMESPACE();
 namespace riffle::HWY_NAMESPACE {
 
 void classify_bytes(std::string_view text, fixed::ByteClasses& classes) {
-  uint64_t* filled = classes.filled.words.data();
-  uint64_t* non_digit = classes.non_digit.words.data();
-  uint64_t* non_ascii = classes.non_ascii.words.data();
+  uint64_t* filled = classes.filled.words;
+  uint64_t* non_digit = classes.non_digit.words;
+  uint64_t* non_ascii = classes.non_ascii.words;
   uint64_t any_non_ascii = 0;
   for (size_t at = 0; at < text.size(); at += kWord) {
     const char* word = text.data() + at;
@@ -37,8 +37,11 @@ namespace riffle {
 HWY_EXPORT(classify_bytes);
 
 void fixed::ByteClasses::classify(std::string_view text) {
-  for (BitPlane* plane : {&filled, &non_digit, &non_ascii})
-    plane->words.resize(text.size() / 64 + 1);
+  const size_t size = text.size() / 64 + 1;
+  words.resize(3 * size);
+  filled.words = words.data();
+  non_digit.words = filled.words + size;
+  non_ascii.words = non_digit.words + size;
   HWY_DYNAMIC_DISPATCH(classify_bytes)(text, *this);
 }
 

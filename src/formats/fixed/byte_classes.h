@@ -9,7 +9,7 @@
 
 namespace riffle::fixed {
 
-// One bit for each byte of a text.
+// One bit for each byte of a text. A loop can keep it in a register while it writes bytes.
 class BitPlane {
  public:
   static constexpr uint32_t kReach = 56;  // the bits that one unaligned load is sure to cover
@@ -17,7 +17,7 @@ class BitPlane {
   // The bits of `count` bytes, at most kReach, from `at`.
   [[nodiscard]] uint64_t bits(uint32_t at, uint32_t count) const {
     uint64_t word = 0;
-    std::memcpy(&word, reinterpret_cast<const char*>(words.data()) + at / 8, sizeof word);
+    std::memcpy(&word, reinterpret_cast<const char*>(words) + at / 8, sizeof word);
     return word >> at % 8 & ((uint64_t{1} << count) - 1);
   }
 
@@ -43,7 +43,7 @@ class BitPlane {
   };
 
   // From the first to the last set bit of `count` from `at`.
-  [[nodiscard]] Stretch trimmed(uint32_t at, uint32_t count) const {
+  [[nodiscard, gnu::always_inline]] Stretch trimmed(uint32_t at, uint32_t count) const {
     if (count > kReach) [[unlikely]] {
       const uint32_t begin = first(at, at + count);
       return {begin, past_last(begin, at + count) - begin};
@@ -53,7 +53,7 @@ class BitPlane {
     return {at + skipped, width_of(set >> skipped)};
   }
 
-  Buffer<uint64_t> words;
+  uint64_t* words = nullptr;
 
  private:
   // std::bit_width, with no branch for zero.
@@ -70,6 +70,7 @@ struct ByteClasses {
   BitPlane non_digit;
   BitPlane non_ascii;
   bool is_all_ascii = true;
+  Buffer<uint64_t> words;  // of all three
 };
 
 }  // namespace riffle::fixed

@@ -9,6 +9,7 @@
 #include "formats/fixed/layout.h"
 #include "riffle/options.h"
 #include "schema/value_check.h"
+#include "table/plain_day.h"
 
 namespace riffle::fixed {
 
@@ -24,17 +25,21 @@ class FieldReader {
   // The most that a cell can be longer than its value.
   [[nodiscard]] size_t growth() const;
 
-  // Writes the cell for a trimmed value that is not empty, and lies at `offset` in the classified
-  // text. Returns its end, or null if the value is bad.
+  // Whether a trimmed value is good, and is its cell's text. It is not empty, and lies at `offset`
+  // in the classified text.
+  [[nodiscard, gnu::always_inline]] bool is_own_cell(std::string_view value, uint32_t offset,
+                                                     const ByteClasses& classes) const {
+    if (method_ == Method::numeric) return is_plain_number(value, offset, classes);
+    if (method_ == Method::iso_date) return is_plain_day(value) || is_iso_date(value);
+    return method_ == Method::text;
+  }
+
+  // Writes the cell for such a value, whatever it is. Returns its end, or null if it is bad.
   [[gnu::always_inline]] char* write(char* to, std::string_view value, uint32_t offset,
                                      const ByteClasses& classes, Kind& kind) const {
     kind = kind_;
-    if (method_ == Method::text ||
-        (method_ == Method::numeric ? is_plain_number(value, offset, classes)
-                                    : method_ == Method::iso_date && is_iso_date(value))) {
-      return copy_padded(to, value);
-    }
-    return write_checked(to, value, kind);
+    return is_own_cell(value, offset, classes) ? copy_padded(to, value)
+                                               : write_checked(to, value, kind);
   }
 
   // The same for a padded value that lies anywhere, and is not an ISO date in a field of those.
@@ -46,7 +51,7 @@ class FieldReader {
  private:
   enum class Method : uint8_t { text, numeric, iso_date, other };
 
-  [[nodiscard, gnu::always_inline]] bool is_iso_date(std::string_view value) const {
+  [[nodiscard, gnu::noinline]] bool is_iso_date(std::string_view value) const {
     DateTime date;
     return value.size() == DateFormat::kFixedLength && iso_.parse(value, date) && !date.has_time;
   }
@@ -57,6 +62,7 @@ class FieldReader {
     const auto size = static_cast<uint32_t>(value.size());
     if (size > BitPlane::kReach) return false;
     const uint64_t others = classes.non_digit.bits(offset, size);
+    if (others == 0) return true;
     const uint64_t marks = others & ~static_cast<uint64_t>(value[0] == '-' || value[0] == '+');
     const bool is_mark =
         value.data()[std::countr_zero(marks | uint64_t{1} << size)] == decimal_mark_;

@@ -232,19 +232,25 @@ RecordParser::RecordParser(const FixedSource& source) : source_(source) {
     if (fields[index].start < furthest) ++sharing_;
     furthest = std::max(furthest, fields[index].end());
   }
+  readers_.reserve(fields.size());
   for (const Field& field : fields) {
-    slots_.push_back(
-        {{field, source.options, source.context}, index_of(field.start), index_of(field.end())});
-    row_room_ += slots_.back().reader.growth() + 1;
+    const FieldReader& reader = readers_.emplace_back(field, source.options, source.context);
+    slots_.push_back({reader, index_of(field.start), index_of(field.end())});
+    row_room_ += reader.growth() + 1;
   }
+  size_t lengths = 0;
+  for (const Field& field : fields) lengths += field.end() - field.start;
+  usual_.emplace(source, readers_, lengths + row_room_);
 }
 
 void RecordParser::parse(Batch& batch, std::span<const uint32_t> starts, const ByteClasses& classes,
                          const Ruler& ruler) const {
   batch.storage.is_comma_separated = true;
   Pass pass(*this, batch, classes, ruler);
-  for (uint32_t line = 0; line + 1 < starts.size(); ++line)
-    pass.add_record(line, starts[line], starts[line + 1]);
+  for (uint32_t line = 0; line + 1 < starts.size(); ++line) {
+    line = usual_->add_rows(batch, starts, line, classes);
+    if (line + 1 < starts.size()) pass.add_record(line, starts[line], starts[line + 1]);
+  }
 }
 
 }  // namespace riffle::fixed

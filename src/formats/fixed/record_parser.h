@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "formats/fixed/field_reader.h"
 #include "formats/fixed/source.h"
+#include "formats/fixed/usual_records.h"
 
 namespace riffle::fixed {
 
@@ -23,16 +25,18 @@ class RecordParser {
   class Pass;
 
   struct Slot {
-    FieldReader reader;
+    const FieldReader& reader;
     uint32_t begin;  // indexes in positions_
     uint32_t end;
   };
 
   const FixedSource& source_;
   std::vector<uint32_t> positions_;  // all at which a field starts or ends, ascending
+  std::vector<FieldReader> readers_;
   std::vector<Slot> slots_;
   size_t row_room_ = 0;  // what a row's cells can need beyond the bytes of their fields
   size_t sharing_ = 1;   // at least as many fields as hold any one byte
+  std::optional<UsualRecords> usual_;
 };
 
 }  // namespace riffle::fixed
