@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <mutex>
+#include <optional>
 #include <ranges>
 
 #include "finder/footer.h"
 #include "formats/sheets/cell_decoder.h"
 #include "formats/sheets/grid.h"
+#include "formats/sheets/kept_rows.h"
 #include "util/parallel.h"
 #include "util/stop_early.h"
 
@@ -17,8 +20,43 @@ namespace {
 constexpr size_t kExtentBlock = size_t{128} << 10;
 constexpr uint64_t kLargeSheet = uint64_t{8} << 20;
 
+// A workbook's strings, as a thread that scans rows shares them with one that loads them ahead.
+class StringsInUse {
+ public:
+  explicit StringsInUse(Workbook& book)
+      : strings_(book.strings(book.context.budget().block_size)), decoder_(book, *strings_) {}
+
+  bool has_value(const StoredCell& cell) {
+    if (cell.type != StoredCell::Type::shared) return true;
+    const std::scoped_lock lock(mutex_);
+    return decoder_.has_value(cell);
+  }
+  bool any_has_value(const Buffer<StoredCell>& cells) {
+    const auto is_own = [](const StoredCell& cell) {
+      return cell.type != StoredCell::Type::shared;
+    };
+    if (std::ranges::any_of(cells, is_own)) return true;
+    const std::scoped_lock lock(mutex_);
+    return decoder_.any_has_value(cells);
+  }
+  std::vector<std::string> texts(const Buffer<StoredCell>& cells) {
+    const std::scoped_lock lock(mutex_);
+    return decoder_.texts(cells);
+  }
+
+  void load_some() {
+    const std::scoped_lock lock(mutex_);
+    strings_->load(strings_->size() + 1);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<SharedStrings> strings_;
+  CellDecoder decoder_;
+};
+
 // Returns whether the row is one of the body's with a value.
-bool measure_row(const RowScanner& row, CellDecoder& decoder, SheetExtent& extent) {
+bool measure_row(const RowScanner& row, StringsInUse& decoder, SheetExtent& extent) {
   Body& body = extent.body;
   if (!decoder.any_has_value(row.cells())) return false;
   if (row.number() > body.window.last_row) {
@@ -26,8 +64,8 @@ bool measure_row(const RowScanner& row, CellDecoder& decoder, SheetExtent& exten
     return false;
   }
   if (extent.marks.size() == finder::kMostFooterRows) extent.marks.pop_front();
-  extent.marks.push_back(
-      {row.number(), body.last_row, body.filled_rows, body.margin, body.width, body.bytes.end});
+  extent.marks.push_back({row.number(), body.last_row, body.filled_rows, body.margin, body.width,
+                          body.bytes.end, body.kept_size});
   for (const StoredCell& cell : std::views::reverse(row.cells())) {
     if (cell.column < body.width) break;
     if (decoder.has_value(cell)) body.width = cell.column + 1;
@@ -52,6 +90,7 @@ uint32_t SheetExtent::end_above(uint32_t row) {
   body.margin = mark->margin;
   body.width = mark->width;
   body.bytes.end = mark->end;
+  body.kept_size = mark->kept_size;
   return std::exchange(body.filled_rows, mark->filled_rows) - mark->filled_rows;
 }
 
@@ -65,13 +104,16 @@ SheetExtent measure(Workbook& book, const Body& start, uint64_t most_rows) {
           .line_offset = start.line_offset,
           .window = start.window};
   const Budget& budget = book.context.budget();
-  const std::shared_ptr<SharedStrings> strings = book.strings(budget.block_size);
-  CellDecoder decoder(book, *strings);
+  StringsInUse decoder(book);
   const std::unique_ptr<RowBlocks> blocks = book.open_rows(*body.sheet, {body.bytes.begin});
   const std::unique_ptr<RowScanner> scanner = book.make_scanner(*body.sheet, body.previous_row);
   scanner->crop(body.window);
   std::string unscanned;
   Buffer<StoredCell> last_cells;
+  std::optional<RowKeeper> keeper;
+  if (blocks->is_costly() && most_rows == UINT64_MAX && !book.options.head_only) {
+    keeper.emplace(book.context, blocks->stored_size);
+  }
 
   // One thread inflates while the other scans.
   struct Block {
@@ -80,7 +122,10 @@ SheetExtent measure(Workbook& book, const Body& start, uint64_t most_rows) {
   };
   std::array<PerWorker<Block>, 2> held;
   const size_t threads = blocks->size < kLargeSheet ? 1 : std::min(budget.threads, held.size());
+  // There is time to spare for the strings, which all must be loaded before a record is read.
+  const bool loads_strings = keeper && blocks->size >= kLargeSheet && book.is_only_input();
   const Gate scanning;
+  const Gate loading;
   std::atomic<bool> wants_more = true;
   run_ordered(
       threads,
@@ -97,14 +142,17 @@ SheetExtent measure(Workbook& book, const Body& start, uint64_t most_rows) {
           last_cells.clear();
           while (body.filled_rows < most_rows && scanner->next()) {
             if (!measure_row(*scanner, decoder, extent)) continue;
+            if (keeper) body.kept_size += keeper->add(*scanner);
             last_cells.resize(scanner->cells().size());
             std::ranges::copy(scanner->cells(), last_cells.begin());
           }
+          if (keeper) keeper->end_page();
           if (!last_cells.empty()) extent.last_cells = decoder.texts(last_cells);
           if (scanner->is_past_rows()) unscanned += scanner->rest();
           if (body.filled_rows >= most_rows) throw StopEarly();
           wants_more = !scanner->is_past_rows();
         });
+        if (loads_strings) turn.in_order(loading, [&] { decoder.load_some(); });
       });
 
   body.is_whole = body.filled_rows < most_rows;
@@ -114,6 +162,7 @@ SheetExtent measure(Workbook& book, const Body& start, uint64_t most_rows) {
   }
   body.is_full = body.is_whole && scanner->number() == kSheetRows;
   body.features = scanner->features;
+  if (keeper) body.kept = keeper->sheet();
   return extent;
 }
 

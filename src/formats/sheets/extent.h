@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <deque>
 #include <limits>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "finder/range.h"
 #include "formats/sheets/grid.h"
+#include "formats/sheets/packed_sheet.h"
 #include "formats/sheets/row_scanner.h"
 #include "formats/sheets/workbook.h"
 
@@ -31,6 +33,9 @@ struct Body {
   bool is_full = false;             // the sheet has no room for another row
   uint64_t shortest_row = std::numeric_limits<uint32_t>::max();  // in stored bytes
   RowScanner::Features features;
+  // If it is set, the filled rows are its first `kept_size` bytes.
+  std::shared_ptr<const PackedSheet> kept;
+  uint64_t kept_size = 0;
 
   [[nodiscard]] uint32_t empty_rows() const {
     return filled_rows == 0 ? 0 : last_row - row_above - filled_rows;
@@ -50,6 +55,7 @@ struct SheetExtent {
     uint32_t margin;
     uint32_t width;
     uint64_t end;
+    uint64_t kept_size;
   };
 
   Body body;

@@ -62,6 +62,7 @@ class PartRows : public RowBlocks {
   bool next(size_t size, Bytes& block) final { return blocks_.next(size, block); }
   [[nodiscard]] uint64_t offset() const final { return blocks_.offset(); }
   void verify() final { blocks_.drain(); }
+  [[nodiscard]] bool is_costly() const final { return true; }
 
  protected:
   ItemBlocks blocks_;

@@ -30,7 +30,7 @@ class SheetReader final : public Reader {
                    std::ranges::any_of(source.bodies,
                                        [&](const Body& body) {
                                          return !body.is_whole ||
-                                                body.features.has_implied_numbers ||
+                                                (body.features.has_implied_numbers && !body.kept) ||
                                                 body.last_row > kSheetRows ||
                                                 (keeps_empty_ && body.empty_rows() > 0);
                                        })),
@@ -59,8 +59,7 @@ class SheetReader final : public Reader {
     const Body& body = source_.bodies[batch.storage.offset];
     book_.guard(body.sheet, [&] {
       CellDecoder decoder(book_, *strings_);
-      const std::unique_ptr<RowScanner> scanner = book_.make_scanner(*body.sheet, 0);
-      scanner->crop(body.window);
+      const std::unique_ptr<RowScanner> scanner = make_scanner(body, 0);
       for (scanner->feed(batch.storage.raw, 0); scanner->next();) {
         if (decoder.any_has_value(scanner->cells())) add_row(*scanner, decoder, batch);
       }
@@ -69,13 +68,23 @@ class SheetReader final : public Reader {
   }
 
  private:
+  std::unique_ptr<RowBlocks> open_rows(const Body& body) {
+    if (body.kept) return open_packed_rows(body.kept, {0, body.kept_size}, UINT64_MAX);
+    return book_.open_rows(*body.sheet, body.is_whole ? body.bytes : ByteRange{body.bytes.begin});
+  }
+
+  std::unique_ptr<RowScanner> make_scanner(const Body& body, uint32_t previous_row) {
+    if (body.kept) return make_packed_scanner(body.kept, previous_row);
+    std::unique_ptr<RowScanner> scanner = book_.make_scanner(*body.sheet, previous_row);
+    scanner->crop(body.window);
+    return scanner;
+  }
+
   bool next_of(const Body& body, Batch& batch) {
     if (!blocks_) {
       if (body.is_whole && body.filled_rows == 0) return false;
-      blocks_ =
-          book_.open_rows(*body.sheet, body.is_whole ? body.bytes : ByteRange{body.bytes.begin});
-      scanner_ = book_.make_scanner(*body.sheet, body.previous_row);
-      scanner_->crop(body.window);
+      blocks_ = open_rows(body);
+      scanner_ = make_scanner(body, body.previous_row);
       row_ = body.row_above;
       if (!is_serial_) batch.omitted.empty += body.empty_rows();
     }
@@ -91,7 +100,8 @@ class SheetReader final : public Reader {
   [[nodiscard]] size_t stored_size(const Body& body) const {
     constexpr size_t kShortString = 256;
     const size_t growth = std::max(strings_->longest() / kShortString, width_ / body.shortest_row);
-    return std::max<size_t>(block_size_ / (growth + 1), 1);
+    constexpr size_t kPacking = 4;  // about how many times shorter it makes a row
+    return std::max<size_t>(block_size_ / (growth + 1) / (body.kept ? kPacking : 1), 1);
   }
 
   bool scan_rows(Batch& batch) {

@@ -35,6 +35,9 @@ class RowBlocks {
   // blocks so far hold after that row.
   virtual std::vector<finder::Range> finish(std::string_view unscanned) = 0;
 
+  // Whether a pass costs so much that rows are better kept than read again.
+  [[nodiscard]] virtual bool is_costly() const { return false; }
+
   const uint64_t size;
   const uint64_t stored_size;
 };

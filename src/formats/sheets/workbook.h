@@ -55,6 +55,11 @@ class Workbook {
   // The same, loaded in full, so that threads can share them.
   std::shared_ptr<SharedStrings> all_strings(size_t block_size);
   void release();
+  // If so it has nothing to make room for, and release() keeps what later passes need again.
+  [[nodiscard]] bool is_only_input() const {
+    return options.paths.size() == 1 && options.paths[0] == input.name() &&
+           options.files_from.empty();
+  }
 
   // Runs `work`, and turns Damage into an Error that names the file, and the sheet if one is given.
   template <class Work>

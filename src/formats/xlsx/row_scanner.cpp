@@ -1,5 +1,7 @@
 #include "formats/xlsx/row_scanner.h"
 
+#include <utility>
+
 #include "formats/sheets/grid.h"
 #include "formats/xlsx/xml_cursor.h"
 #include "io/damage.h"
@@ -44,6 +46,7 @@ class XmlScanner final : public sheets::RowScanner {
   [[nodiscard]] const char* position() const override { return xml_.at; }
   bool read_row() override;
 
+  bool open_usual_row(uint32_t& number);
   bool find_row(Tag& tag);
   void read_cells(uint32_t& number);
   bool read_usual_cell(StoredCell& cell);
@@ -54,12 +57,35 @@ class XmlScanner final : public sheets::RowScanner {
 };
 
 bool XmlScanner::read_row() {
+  if (uint32_t number = 0; place_ == Place::in_rows && open_usual_row(number)) {
+    read_cells(number);
+    set_number(number);
+    return true;
+  }
   Tag tag;
   if (!find_row(tag)) return false;
   row_start_ = tag.start;
   uint32_t number = sheets::parse_index(tag.attribute("r").value_or(""));
   if (!tag.is_empty) read_cells(number);
   set_number(number);
+  return true;
+}
+
+// A tag such as <row r="17" spans="1:9">, as nearly all programs spell it.
+inline bool XmlScanner::open_usual_row(uint32_t& number) {
+  Cursor xml = xml_;
+  if (!xml.take("<row r=\"")) return false;
+  const char* const digits = xml.at;
+  xml.at = xml.find('"');
+  number = sheets::parse_index({digits, xml.at});
+  if (number == UINT32_MAX) return false;
+  while (xml.take("\" ")) {
+    xml.at = xml.find('=', '>');
+    if (!xml.take("=\"")) return false;
+    xml.at = xml.find('"');
+  }
+  if (!xml.take("\">")) return false;
+  row_start_ = std::exchange(xml_.at, xml.at);
   return true;
 }
 
