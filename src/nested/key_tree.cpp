@@ -1,7 +1,9 @@
 #include "nested/key_tree.h"
 
 #include <algorithm>
+#include <cstring>
 
+#include "nested/syntax.h"
 #include "util/hash.h"
 
 namespace riffle::nested {
@@ -27,9 +29,11 @@ Key& KeyTree::find_or_add(Key& parent, std::string_view name) {
   Key& key = keys_.emplace_back();
   key.name = name;
   key.size = name.size();
-  const size_t start = std::min(name.size(), sizeof key.words);
-  std::memcpy(key.words.data(), key.name.data(), start);
-  std::memset(key.masks.data(), 0xFF, start);
+  if (const std::string lead = '"' + key.name + "\":";
+      lead.size() <= sizeof key.lead && !kEscaped.occurs_in(name)) {
+    std::memcpy(key.lead, lead.data(), lead.size());
+    std::memset(key.masks, 0xFF, lead.size());
+  }
   key.first = key.next = &root_;
   key.parent = &parent;
   places_.emplace(Place(&parent, key.name), &key);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <cstring>
 #include <deque>
 #include <span>
 #include <string>
@@ -12,25 +10,29 @@
 #include <vector>
 
 #include "riffle/format/batch.h"
-#include "util/words.h"
+#include "util/padded.h"
 
 namespace riffle::nested {
 
 // One key, at one place in the values that a Walker reads, and the value that it last had there.
 struct Key {
-  // Whether the padded `text` is its name.
+  // Whether padded text starts with its name in quotes, and a colon. A name that is long, or that
+  // needs an escape, never seems to.
+  [[nodiscard]] bool leads(const char* text) const {
+    const TextStart::Half differences =
+        ((TextStart::load(text) & masks[0]) ^ lead[0]) |
+        ((TextStart::load(text + sizeof(TextStart::Half)) & masks[1]) ^ lead[1]);
+    return (differences[0] | differences[1]) == 0;
+  }
   [[nodiscard]] bool is_named(std::string_view text) const {
-    const uint64_t difference = ((load_word(text.data()) ^ words[0]) & masks[0]) |
-                                ((load_word(text.data() + 8) ^ words[1]) & masks[1]) |
-                                (text.size() ^ size);
-    return difference == 0 && (size <= sizeof words || text == name);
+    return text.size() == size && text == name;
   }
 
   // The names on the way down to it, without that of `top`.
   [[nodiscard]] std::vector<std::string> path_from(const Key& top) const;
 
-  std::array<uint64_t, 2> words{};  // the start of the name
-  std::array<uint64_t, 2> masks{};
+  TextStart::Half lead[2] = {{1}};
+  TextStart::Half masks[2] = {};
   size_t size = SIZE_MAX;  // of the name; as it is, no text matches
 
   // What came last time: first in its object, and after it in its parent's.

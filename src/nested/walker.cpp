@@ -205,20 +205,25 @@ Walker::Place Walker::read_members(Place place, Key& object, int depth) {
   Key** expected = &object.first;
   place = skip_space({place.at + 1, place.stop});
   if (*place.at == '}') return {place.at + 1, place.stop};
-  while (*place.at == '"') {
-    std::string_view name;
-    if (place = read_string(place, name); place.at == nullptr) break;
-    Key& key = (*expected)->is_named(name) ? **expected : look_up(object, name, *expected);
-    if (key.reading == reading && key.is_wanted) [[unlikely]] {
-      repeated_ = &key;
+  while (true) {
+    Key* key = *expected;
+    if (key->leads(place.at)) [[likely]] {
+      place = {place.at + key->size + 2, place.stop + 2};
+    } else {
+      std::string_view name;
+      if (*place.at != '"' || (place = read_string(place, name)).at == nullptr) break;
+      if (!key->is_named(name)) key = &look_up(object, name, *expected);
+      place = skip_space(place);
+      if (*place.at != ':') break;
+    }
+    if (key->reading == reading && key->is_wanted) [[unlikely]] {
+      repeated_ = key;
       break;
     }
-    key.reading = reading;
-    if (&key != &nameless_) expected = &key.next;
-    place = skip_space(place);
-    if (*place.at != ':') break;
-    if (place = read_value(skip_space({place.at + 1, place.stop}), key, depth); place.at == nullptr)
-      break;
+    key->reading = reading;
+    if (key != &nameless_) expected = &key->next;
+    place = read_value(skip_space({place.at + 1, place.stop}), *key, depth);
+    if (place.at == nullptr) break;
     place = skip_space(place);
     if (*place.at != ',') {
       return {*place.at == '}' ? place.at + 1 : nullptr, place.stop};
