@@ -123,6 +123,7 @@ void TableProfile::add(const Batch& batch, Turn& turn) {
       if (own == nullptr || !whole_.profiles[i].merge_if_alike(own->profiles[i])) {
         add_to(whole_, batch, i);
       }
+      if (expected_ != nullptr && whole_.profiles[i].belies((*expected_)[i])) is_surprised_ = true;
     }
     add_first_rows(batch);
   });

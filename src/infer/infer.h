@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -20,6 +21,11 @@ class TableProfile {
   // Has it find the fields of the nested columns in `schema` too, which is that of the table and of
   // any `other` together. It must come before any record.
   void find_fields(const Schema& schema, const Table* other);
+
+  // Has it watch for values that belie these types, which must outlive it.
+  void expect(const Schema& schema) { expected_ = &schema; }
+  // Whether it has met one. If not, the types may still turn out otherwise.
+  [[nodiscard]] bool is_surprised() const { return is_surprised_; }
 
   // Takes a batch that has the working columns. Each of a pipeline's threads may call it at once,
   // and each batch waits for those before it.
@@ -51,6 +57,8 @@ class TableProfile {
   Typing typing_;
   std::vector<std::optional<Parsers>> unmeasured_;  // empty if no column is
   std::optional<NestedColumns> nested_;
+  const Schema* expected_ = nullptr;
+  std::atomic<bool> is_surprised_ = false;
   std::vector<Part> parts_;  // for each thread, unless the table is too wide
 
   // These change only in order.

@@ -6,6 +6,7 @@
 #include "riffle/format.h"
 #include "table/column_chunk.h"
 #include "table/fields.h"
+#include "table/plain_day.h"
 #include "table/units.h"
 #include "table/values.h"
 
@@ -18,9 +19,23 @@ template <class IsKnown>
 size_t find_news(const Batch& batch, size_t column, size_t row, size_t rows, size_t longest,
                  IsKnown is_known) {
   const Fields fields(batch, column);
-  for (; row < rows; ++row) {
+  const auto is_old = [&](Fields::Field field) {
+    return field.text.size() <= longest && is_known(field);
+  };
+  while ((row = fields.skip_passing(row, rows, is_old)) < rows) {
     const Fields::Field field = fields[row];
-    if (field.text.size() > longest || (!is_known(field) && field.kind != Kind::null)) break;
+    if (field.kind != Kind::null && !is_old(field)) break;
+    ++row;
+  }
+  return row;
+}
+
+// The same where every value is known.
+size_t find_longer(const Batch& batch, size_t column, size_t row, size_t longest) {
+  const Fields fields(batch, column);
+  while ((row = fields.skip_short(row, batch.size(), longest)) < batch.size() &&
+         fields[row].text.size() <= longest) {
+    ++row;
   }
   return row;
 }
@@ -52,7 +67,8 @@ bool is_surely_word(std::string_view text) {
   text = trim(text);
   if (text.empty() || text.front() < 'A' || !is_ascii(text.front())) return false;
   if (text.size() <= kLongestName && std::ranges::none_of(text, is_digit)) return true;
-  // No currency has four letters.
+  // No currency has one letter, or four.
+  if (text.size() > 1 && is_digit(text[1])) return true;
   const bool may_have_unit =
       text.size() < 4 ||
       !std::ranges::all_of(text.substr(0, 4), [](char c) { return is_ascii(c) && c >= 'A'; });
@@ -104,6 +120,12 @@ bool ColumnProfile::is_text() const {
   return ignores_values_ || (!facts_.may_be_boolean && !may_be_number() && !may_be_date());
 }
 
+bool ColumnProfile::belies(const Column& inferred) const {
+  if (ignores_values_) return false;
+  if (inferred.type != Type::string) return is_text();
+  return inferred.longest == 0 && facts_.has_values && !is_text();
+}
+
 // Nearly every value is like one before it. Tight loops pass over those, and only the rest are
 // examined.
 void ColumnProfile::add(const Batch& batch, size_t column, const ValueParser* declared) {
@@ -128,7 +150,7 @@ size_t ColumnProfile::skip_known(const Batch& batch, size_t column, size_t row, 
   const auto skip = [&](auto is_known) {
     return find_news(batch, column, row, batch.size(), facts_.longest, is_known);
   };
-  if (is_text()) return skip([](Field) { return true; });
+  if (is_text()) return find_longer(batch, column, row, facts_.longest);
   if (!facts_.has_values) return skip([](Field) { return false; });
   if (facts_.may_be_boolean) {
     return skip([](Field field) { return field.kind != Kind::string && is_boolean(field.text); });
@@ -167,10 +189,14 @@ size_t ColumnProfile::skip_known_dates(const Batch& batch, size_t column, size_t
   const DateFormat* format = is_typed ? &DateFormat::iso() : dates_.format();
   if (declared != nullptr) format = &declared->date_format(kind);
   if (format == nullptr || (is_typed && declared == nullptr && kind != Kind::date)) return row;
-  return find_news(batch, column, row, batch.size(), facts_.longest, [=](Fields::Field field) {
+  const bool knows_plain_days = format == &DateFormat::iso() && range.covers(DateTime());
+  const auto is_covered = [&](std::string_view text) {
     DateTime date;
-    return field.kind == kind && format->parse(field.text, date) && range.covers(date) &&
-           !has_doubtful_year(date);
+    return format->parse(text, date) && range.covers(date) && !has_doubtful_year(date);
+  };
+  return find_news(batch, column, row, batch.size(), facts_.longest, [&](Fields::Field field) {
+    return field.kind == kind &&
+           ((knows_plain_days && is_plain_day(field.text)) || is_covered(field.text));
   });
 }
 

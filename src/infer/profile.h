@@ -49,6 +49,9 @@ class ColumnProfile {
   // Forgets how the values were spelled, so that it can go on with another source.
   void forget_spellings();
 
+  // Whether its values have shown that `inferred`, which was found from some of them, is wrong.
+  [[nodiscard]] bool belies(const Column& inferred) const;
+
   [[nodiscard]] const ColumnFacts& facts() const { return facts_; }
   // These two are of the untyped cells, and null if there is none.
   [[nodiscard]] const NumberProfile* numbers() const {

@@ -54,6 +54,35 @@ class Fields {
     return {{text + quotes, size - 2 * quotes}, size == 0 ? Kind::null : Kind::untyped};
   }
 
+  // These two pass over rows with less work than the operator above. Each returns the first row
+  // from `row` up to `end` for which it cannot vouch.
+
+  // For fields of at most `longest` bytes.
+  [[nodiscard]] size_t skip_short(size_t row, size_t end, size_t longest) const {
+    for (; row < end && field_ < rows_[row].count; ++row) {
+      const uint32_t* const bound = bounds_ + rows_[row].first + field_;
+      if (bound[1] - bound[0] > longest + gap_) break;
+    }
+    return row;
+  }
+
+  // For those that are null or pass `test`.
+  template <class Test>
+  [[gnu::always_inline]] size_t skip_passing(size_t row, size_t end, Test test) const {
+    if (is_spaced_) return row;
+    for (; row < end && field_ < rows_[row].count; ++row) {
+      const size_t index = size_t{rows_[row].first} + field_;
+      const std::string_view text(text_ + bounds_[index],
+                                  bounds_[index + 1] - gap_ - bounds_[index]);
+      if (tags_ != nullptr) {
+        if (tags_[index].kind != Kind::null && !test({text, tags_[index].kind})) break;
+      } else if (!text.empty() && (text[0] == quote_ || !test({text, Kind::untyped}))) {
+        break;
+      }
+    }
+    return row;
+  }
+
  private:
   [[nodiscard, gnu::noinline]] Field outside_storage(size_t row) const {
     const Cell cell = batch_->cell(row, column_);

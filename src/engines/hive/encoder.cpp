@@ -7,6 +7,7 @@
 #include "engines/hive/values.h"
 #include "infer/poll.h"
 #include "simd/marks.h"
+#include "table/cell_loop.h"
 #include "table/dump_text.h"
 #include "table/utf8.h"
 
@@ -26,8 +27,8 @@ TextEncoder::TextEncoder(const Fields& fields, HiveOptions::Storage storage,
                          const InputOptions& options)
     : dialect_(dialect_of(Dump::hive)), storage_(storage), tallies_(fields.size()) {
   for (const Field& field : fields) {
-    slots_.push_back(
-        {field, ValueCheck(field.column, options.nulls), shortcut_for(field, options)});
+    slots_.push_back({field, ValueCheck(field.column, options.nulls)});
+    shortcuts_.push_back(shortcut_for(field, options));
     schema_.push_back(field.column);
   }
   if (storage == HiveOptions::Storage::text && std::ranges::any_of(fields, &Field::is_partition)) {
@@ -47,44 +48,68 @@ TextEncoder::Shortcut TextEncoder::shortcut_for(const Field& field, const InputO
   return column.type == Type::date && is_iso ? Shortcut::date : Shortcut::none;
 }
 
-void TextEncoder::encode(Batch& batch, Records& out) const {
-  constexpr size_t kDateSize = 10;
-  reject_invalid_utf8(batch, schema_);
-  const Marks in_text(batch.storage.fields(), kNotPlainText);
-  const Marks in_number(batch.storage.fields(), kNotPlainNumber);
-  const auto is_ready = [&](Shortcut shortcut, std::string_view text) {
-    if (text.empty()) return false;
-    if (shortcut == Shortcut::text) return !in_text.any_in(text);
-    if (shortcut == Shortcut::number) return is_digit(text.back()) && !in_number.any_in(text);
+// For encode_cells().
+struct TextEncoder::Speller {
+  static size_t margin() { return kDumpedNull.size() + 1; }
+
+  [[nodiscard, gnu::always_inline]] bool is_ready(Shortcut shortcut, std::string_view text) const {
+    constexpr size_t kDateSize = 10;
+    if (shortcut == Shortcut::text) return !in_text->any_in(text);
+    if (shortcut == Shortcut::number) return is_digit(text.back()) && !in_number->any_in(text);
     // Hive reads any case, and no blanks. To ask which word it is would be a mispredicted branch.
     if (shortcut == Shortcut::boolean) return text.back() == 'e' && text.front() >= 'f';
     // Years from 1600 need no look at the calendar.
-    return shortcut == Shortcut::date && text.size() == kDateSize && text.substr(0, 2) > "15" &&
-           !in_number.any_in(text);
-  };
-
-  const std::span<const Slot> slots = slots_;
-  Bytes& bytes = out.bytes();
-  Buffer<Sighting> sightings;
-  for (uint32_t row = 0; row < batch.size(); ++row) {
-    for (uint32_t column = 0; column < slots.size(); ++column) {
-      const Cell cell = batch.cell(row, column);
-      char* to = bytes.room(2 * cell.text.size() + kLongestIso);
-      if (is_ready(slots[column].shortcut, cell.text)) {
-        to = copy_padded(to, cell.text);
-      } else {
-        Sighting sighting{.row = row, .column = column};
-        to = write_cell(to, cell, batch, sighting);
-        if (sighting.minutes > 0 || sighting.is_changed || sighting.lacks_partition) {
-          sightings.push_back(sighting);
-        }
-      }
-      *to = kSeparator;
-      bytes.set_end(to + 1);
-    }
-    bytes[bytes.size() - 1] = '\n';
-    out.end_record();
+    return shortcut == Shortcut::date && text.size() == kDateSize &&
+           text[0] * 256 + text[1] > '1' * 256 + '5' && !in_number->any_in(text);
   }
+
+  [[gnu::always_inline]] char* copy(char* to, size_t column, std::string_view text,
+                                    Kind kind) const {
+    const Shortcut shortcut = shortcuts[column];
+    if (!text.empty()) [[likely]] {
+      if (!is_ready(shortcut, text)) return nullptr;
+      to = copy_padded(to, text);
+    } else {
+      if (kind != Kind::null || shortcut == Shortcut::none) return nullptr;
+      to = std::ranges::copy(kDumpedNull, to).out;
+    }
+    *to = kSeparator;
+    return to + 1;
+  }
+
+  void append(size_t row, size_t column, Bytes& out) const {
+    const Cell cell = batch->cell(row, column);
+    char* to = out.room(2 * cell.text.size() + kLongestIso);
+    if (const char* end = copy(to, column, cell.text, cell.kind)) return out.set_end(end);
+    Sighting sighting{.row = static_cast<uint32_t>(row), .column = static_cast<uint32_t>(column)};
+    to = encoder->write_cell(to, cell, *batch, sighting);
+    if (sighting.minutes > 0 || sighting.is_changed || sighting.lacks_partition) {
+      sightings->push_back(sighting);
+    }
+    *to = kSeparator;
+    out.set_end(to + 1);
+  }
+
+  static char* end_record(char* to) {
+    to[-1] = '\n';
+    return to;
+  }
+
+  const TextEncoder* encoder;
+  const Shortcut* shortcuts;
+  Batch* batch;
+  const Marks* in_text;
+  const Marks* in_number;
+  Buffer<Sighting>* sightings;
+};
+
+void TextEncoder::encode(Batch& batch, Records& out) const {
+  reject_invalid_utf8(batch, schema_);
+  const Marks in_text(batch.storage.fields(), kNotPlainText);
+  const Marks in_number(batch.storage.fields(), kNotPlainNumber);
+  Buffer<Sighting> sightings;
+  encode_cells(batch, Speller{this, shortcuts_.data(), &batch, &in_text, &in_number, &sightings},
+               out);
   if (!sightings.empty()) record(batch, sightings);
 }
 
@@ -167,10 +192,9 @@ void TextEncoder::record(Batch& batch, const Buffer<Sighting>& sightings) const 
   }
 }
 
-Fields TextEncoder::conclude(Context& context) const {
-  Fields fields;
+Fields TextEncoder::conclude(Fields fields, Context& context) const {
   for (size_t i = 0; i < slots_.size(); ++i) {
-    Field& field = fields.emplace_back(slots_[i].field);
+    Field& field = fields[i];
     field.clock_sum = tallies_[i].clock_sum;
     const auto make_string = [&](const std::string& reason) {
       context.note(fmt::format("column {} is a string, as {}.", shown(field.name), reason));

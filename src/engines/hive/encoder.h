@@ -21,9 +21,10 @@ class TextEncoder final : public Encoder {
 
   void encode(Batch& batch, Records& out) const override;
 
-  // After the last batch: the fields as the statements must declare them. Values that Hive would
-  // change make their column a string, with a note; their text is the same either way.
-  [[nodiscard]] Fields conclude(Context& context) const;
+  // After the last batch: the fields as the statements must declare them. They may differ from the
+  // encoder's own in their names and sizes. Values that Hive would change make their column a
+  // string, with a note; their text is the same either way.
+  [[nodiscard]] Fields conclude(Fields fields, Context& context) const;
 
  private:
   // Which values are sure to be in Hive's spelling already, if they have no marked byte.
@@ -34,7 +35,6 @@ class TextEncoder final : public Encoder {
   struct Slot {
     Field field;
     ValueCheck check;
-    Shortcut shortcut;
     bool starts_rows = false;  // of text that the engine writes
   };
   // Something to know of a value, if its row is written.
@@ -51,6 +51,8 @@ class TextEncoder final : public Encoder {
     std::string changed;  // the least such value, so that any order gives the same example
   };
 
+  struct Speller;
+
   // Why a value cannot go into its field; empty if it can.
   static std::string objection(const Slot& slot, const Cell& cell, const Source& source);
   // Both return the end. write_typed() returns null if the value does not fit.
@@ -59,6 +61,7 @@ class TextEncoder final : public Encoder {
   void record(Batch& batch, const Buffer<Sighting>& sightings) const;
 
   std::vector<Slot> slots_;
+  std::vector<Shortcut> shortcuts_;
   Schema schema_;
   Dialect dialect_;
   HiveOptions::Storage storage_;

@@ -129,6 +129,7 @@ Report hive(const HiveOptions& options) {
   const std::string script = job.path_for(table.name + ".hql");
   job.check_folder(table);
 
+  job.try_one_pass(table);
   hive_sql::Fields fields = job.infer_fields();
   if (table.keeps_old_rows()) leave_room(fields, job.input());
   const bool as_parquet = table.storage == Storage::parquet && table.partition_by.empty() &&

@@ -4,12 +4,12 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "engines/hive/encoder.h"
 #include "engines/hive/names.h"
 #include "formats/registry.h"
 #include "infer/infer.h"
 #include "infer/text_spellings.h"
 #include "io/path.h"
+#include "jobs/type_guess.h"
 #include "pipeline/respeller.h"
 #include "split/grouper.h"
 #include "table/utf8.h"
@@ -29,6 +29,30 @@ JobOptions with_folder(JobOptions options) {
   // These are about the table, never about a file.
   options.output.overwrite = options.output.append = false;
   return options;
+}
+
+std::string data_name(const hive_sql::Table& table, bool as_parquet) {
+  return table.name + (as_parquet ? ".hive.parquet" : ".hive");
+}
+
+// Gives the columns types that Hive has, and returns them as fields that have no names yet.
+hive_sql::Fields fields_for(Schema& schema, Context& context) {
+  constexpr int kMostPrecision = 38;
+  hive_sql::Fields fields;
+  for (Column& column : schema) {
+    const bool is_zoned = column.type == Type::timestamp && column.zoned;
+    if (is_zoned || (column.type == Type::decimal && column.precision > kMostPrecision)) {
+      context.note(
+          fmt::format("column {} is a string, as Hive's {}.", shown(column.name),
+                      is_zoned ? "timestamp has no UTC offset" : "decimal has at most 38 digits"));
+      column.type = Type::string;
+    }
+    if (is_string(column.type)) column.type = Type::string;
+    column.details = {};
+    if (column.type == Type::decimal) column.details.variant = TypeDetails::Variant::byte_decimal;
+    fields.push_back({.type = type_name(column), .column = column});
+  }
+  return fields;
 }
 
 // Counts the distinct keys of many batches, by their hashes.
@@ -96,26 +120,46 @@ hive_sql::Table HiveJob::name_table(const HiveTableName& given) {
                         has_name)};
 }
 
-hive_sql::Fields HiveJob::infer_fields() {
-  constexpr int kMostPrecision = 38;
+void HiveJob::try_one_pass(const hive_sql::Table& table) {
+  if (table.storage == Storage::parquet || !table.partition_by.empty()) return;
   require_utf8_names(job_.table.output_schema());
-  hive_sql::Fields fields;
-  OutputColumns output = infer_columns(job_.table, nullptr, job_.context);
+  const Format::Traits traits{.typed = true};
+  const std::string path = path_for(data_name(table, false));
+  const std::optional<OutputColumns> guess = guess_types(job_, traits, path);
+  if (!guess || std::ranges::count(guess->schema, Type::binary, &Column::type) > 0) return;
+
+  const Observer silent;
+  Context unheard(options_.resources, silent);
+  Schema schema = guess->schema;
+  auto encoder = std::make_unique<hive_sql::TextEncoder>(fields_for(schema, unheard), table.storage,
+                                                         options_.input);
+  std::unique_ptr<Sink> sink = job_.transaction.create(path);
+  std::unique_ptr<Writer> writer = encoder->open(*sink);
+  std::atomic<uint64_t> count = 0;
+  const auto deliver = [&](Work& work, Turn& turn) {
+    count += work.records.size();
+    writer->write(work.records, turn);
+  };
+  if (write_on_guess(job_, *guess, traits, *encoder, deliver)) {
+    writer->finish();
+    written_ = count;
+    text_encoder_ = std::move(encoder);
+    return;
+  }
+  writer.reset();
+  sink.reset();
+  withdraw_guess(job_);
+}
+
+hive_sql::Fields HiveJob::infer_fields() {
+  require_utf8_names(job_.table.output_schema());
+  const std::optional<OutputColumns>& found = job_.table.inferred.output;
+  OutputColumns output = found ? *found : infer_columns(job_.table, nullptr, job_.context);
   spell_bytes(output);
+  hive_sql::Fields fields = fields_for(output.schema, job_.context);
   std::vector<size_t> strings;
-  for (Column& column : output.schema) {
-    const bool is_zoned = column.type == Type::timestamp && column.zoned;
-    if (is_zoned || (column.type == Type::decimal && column.precision > kMostPrecision)) {
-      job_.context.note(
-          fmt::format("column {} is a string, as Hive's {}.", shown(column.name),
-                      is_zoned ? "timestamp has no UTC offset" : "decimal has at most 38 digits"));
-      column.type = Type::string;
-    }
-    if (is_string(column.type)) column.type = Type::string;
-    column.details = {};
-    if (column.type == Type::decimal) column.details.variant = TypeDetails::Variant::byte_decimal;
-    if (column.type == Type::string) strings.push_back(fields.size());
-    fields.push_back({.type = type_name(column), .column = column});
+  for (size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i].column.type == Type::string) strings.push_back(i);
   }
   drop_stale_respellings(output);
   std::ranges::move(reconcile_text(job_.table, strings, nullptr, options_.output),
@@ -176,13 +220,12 @@ uint64_t HiveJob::write_records(const std::string& path, const Encoder& encoder,
                        }});
   writer->finish();
   written_ = count;
-  outputs_.push_back({.path = path, .records = written_});
   return partitions.count();
 }
 
 hive_sql::Data HiveJob::write_data(hive_sql::Fields fields, const hive_sql::Table& table,
                                    bool as_parquet) {
-  const std::string name = table.name + (as_parquet ? ".hive.parquet" : ".hive");
+  const std::string name = data_name(table, as_parquet);
   const std::string path = path_for(name);
   hive_sql::Data data{.path = folder_ / name};
   for (const size_t column : table.partition_by) fields[column].is_partition = true;
@@ -195,10 +238,14 @@ hive_sql::Data HiveJob::write_data(hive_sql::Fields fields, const hive_sql::Tabl
     data.storage = Storage::parquet;
     data.fields = std::move(fields);
   } else {
-    const hive_sql::TextEncoder encoder(fields, table.storage, options_.input);
-    data.partitions = write_records(path, encoder, table);
-    data.fields = encoder.conclude(job_.context);
+    if (!text_encoder_) {
+      text_encoder_ =
+          std::make_unique<hive_sql::TextEncoder>(fields, table.storage, options_.input);
+      data.partitions = write_records(path, *text_encoder_, table);
+    }
+    data.fields = text_encoder_->conclude(std::move(fields), job_.context);
   }
+  outputs_.push_back({.path = path, .records = written_});
   data.rows = written_;
   return data;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
+#include "engines/hive/encoder.h"
 #include "engines/hive/script.h"
 #include "jobs/job.h"
 #include "riffle/hive.h"
@@ -28,6 +30,10 @@ class HiveJob {
   // Throws if the data cannot be loaded from the folder, or will not fit there.
   void check_folder(const hive_sql::Table& table);
 
+  // Where the head of the input foretells the types, stages the table's text in the pass that finds
+  // them. That leaves little for infer_fields() and write_data() to do.
+  void try_one_pass(const hive_sql::Table& table);
+
   // The output columns, with types from every record.
   hive_sql::Fields infer_fields();
 
@@ -47,7 +53,8 @@ class HiveJob {
 
   JobOptions options_;
   Job job_;
-  std::filesystem::path folder_;  // absolute
+  std::filesystem::path folder_;                         // absolute
+  std::unique_ptr<hive_sql::TextEncoder> text_encoder_;  // once it has written the data
   std::vector<OutputReport> outputs_;
   uint64_t written_ = 0;
 };

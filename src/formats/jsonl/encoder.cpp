@@ -3,25 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "formats/jsonl/object_source.h"
 #include "formats/jsonl/value_writer.h"
 #include "nested/syntax.h"
-#include "table/fields.h"
+#include "table/cell_loop.h"
 #include "table/names.h"
+#include "table/plain_day.h"
 #include "table/utf8.h"
 #include "util/json.h"
 
 namespace riffle::jsonl {
 namespace {
-
-// The bytes that keep a field from being copied between quotes: JSON's and the input's own.
-ByteSet special_bytes(const Dialect* dialect) {
-  ByteSet set = nested::kEscaped;
-  if (dialect != nullptr) set.bytes = {'"', '\\', dialect->quote, dialect->escape};
-  return set;
-}
 
 char* write_quoted(char* to, std::string_view text) {
   *to = '"';
@@ -30,34 +25,63 @@ char* write_quoted(char* to, std::string_view text) {
   return to + 1;
 }
 
-// Whether the text looks like 2024-01-31. Real date or not, it is then written as it is.
-bool is_iso_day(std::string_view text) {
-  constexpr uint64_t kDashes = uint64_t{0xFF0000FF} << 32;
-  const uint64_t start = load_word(text.data());
-  return text.size() == 10 && (start & kDashes) == ('-' * kEachByte & kDashes) &&
-         non_digits((start & ~kDashes) | (load_word(text.data() + 8) << 56) |
-                    uint64_t{static_cast<uint8_t>(text[9])} << 32) == 0;
+// One column of the objects.
+struct Member {
+  static constexpr size_t kKinds = static_cast<size_t>(Kind::json) + 1;
+
+  std::string_view lead;  // what stands before its value: {"id": or ,"name":
+  // By a cell's kind, what it is copied as if it has JSON's spelling; untyped if it never is.
+  std::array<Kind, kKinds> copied_as;
+};
+
+Member make_member(std::string_view lead, const ValueWriter& writer, const InputOptions& input) {
+  Member member{lead};
+  for (size_t i = 0; i < Member::kKinds; ++i) {
+    const Kind kind = writer.kind_for(static_cast<Kind>(i));
+    const bool is_respelled = (kind == Kind::number || kind == Kind::date) && !writer.is_standard();
+    member.copied_as.at(i) = is_respelled || !input.nulls.empty() ? Kind::untyped : kind;
+  }
+  return member;
 }
 
-// Writes a value that is already spelled as in JSON, and returns the end; null for any other.
-inline char* copy_value(char* to, std::string_view text, Kind kind, bool is_standard,
-                        const Marks& marks) {
-  constexpr std::string_view kNull = "null";
-  if (kind == Kind::string) return marks.any_in(text) ? nullptr : write_quoted(to, text);
-  if (kind == Kind::number) {
-    const bool is_plain = PlainNumber(text.data(), '.').size == text.size() && !text.empty();
-    return is_plain && is_standard ? copy_padded(to, text) : nullptr;
-  }
-  if (kind == Kind::date) {
-    return is_standard && is_iso_day(text) ? write_quoted(to, text) : nullptr;
-  }
-  if (kind == Kind::boolean && is_boolean(text)) {
+// For encode_cells().
+struct MemberSpeller {
+  [[nodiscard]] size_t margin() const { return longest_lead + sizeof(uint64_t); }
+
+  [[gnu::always_inline]] char* copy(char* to, size_t column, std::string_view text,
+                                    Kind kind) const {
+    constexpr std::string_view kNull = "null";
+    const Member& member = members[column];
+    to = copy_padded(to, member.lead);
+    if (kind == Kind::null) return std::ranges::copy(kNull, to).out;
+    kind = member.copied_as[static_cast<size_t>(kind)];
+    if (kind == Kind::string) return escaped->any_in(text) ? nullptr : write_quoted(to, text);
+    if (kind == Kind::number) {
+      const bool is_plain = PlainNumber(text.data(), '.').size == text.size() && !text.empty();
+      return is_plain ? copy_padded(to, text) : nullptr;
+    }
+    if (kind == Kind::date) return is_plain_day(text) ? write_quoted(to, text) : nullptr;
+    if (kind != Kind::boolean || !is_boolean(text)) return nullptr;
     const uint64_t lower_case = load_word(text.data()) | ' ' * kEachByte;
     std::memcpy(to, &lower_case, sizeof lower_case);
     return to + text.size();
   }
-  return kind == Kind::null ? std::ranges::copy(kNull, to).out : nullptr;
-}
+
+  void append(size_t row, size_t column, Bytes& out) const {
+    const std::string_view lead = members[column].lead;
+    out.set_end(copy_padded(out.room(lead.size()), lead));
+    writers[column].append(batch->cell(row, column), out);
+  }
+
+  char* end_record(char* to) const { return copy_padded(to, closing); }
+
+  const Batch* batch;
+  const Marks* escaped;
+  const Member* members;
+  const ValueWriter* writers;
+  size_t longest_lead;
+  std::string_view closing;
+};
 
 class ObjectEncoder final : public Encoder {
  public:
@@ -82,7 +106,12 @@ class ObjectEncoder final : public Encoder {
       append_json_string(name, leads_.bytes());
       leads_.add(":");
     }
-    for (const Column& column : schema_) writers_.emplace_back(column, request);
+    closing_.append("}" + std::string(after_));
+    for (size_t i = 0; i < schema_.size(); ++i) {
+      members_.push_back(
+          make_member(leads_[i], writers_.emplace_back(schema_[i], request), input_));
+      longest_lead_ = std::max(longest_lead_, leads_[i].size());
+    }
   }
 
   [[nodiscard]] std::string header() const override {
@@ -109,23 +138,14 @@ class ObjectEncoder final : public Encoder {
       return copy_objects(batch, out);
     }
     reject_invalid_utf8(batch, schema_);
-    const Marks marks(batch.storage.fields(), special_bytes(batch.storage.dialect));
-    std::vector<Member> members;
-    members.reserve(schema_.size());
-    for (size_t column = 0; column < schema_.size(); ++column) {
-      members.push_back({Fields(batch, column), leads_[column], &writers_[column]});
-    }
-    for (size_t row = 0; row < batch.size(); ++row) encode_row(batch, row, members, marks, out);
+    const Marks escaped(batch.storage.fields(), nested::kEscaped);
+    encode_cells(batch,
+                 MemberSpeller{&batch, &escaped, members_.data(), writers_.data(), longest_lead_,
+                               closing_.view()},
+                 out);
   }
 
  private:
-  // One column of one batch.
-  struct Member {
-    Fields fields;
-    std::string_view lead;
-    const ValueWriter* writer;
-  };
-
   // A sparse source's batch has its fields in an order of its own, so it never seems unshaped.
   [[nodiscard]] bool is_as_read(const Batch& batch) const {
     const auto is_derived = [&](size_t column) { return batch.is_derived(column); };
@@ -148,30 +168,6 @@ class ObjectEncoder final : public Encoder {
     }
   }
 
-  void encode_row(const Batch& batch, size_t row, std::span<const Member> members,
-                  const Marks& marks, Records& out) const {
-    // A value that is copied grows by two quotes at most, or from nothing to a null.
-    constexpr size_t kGrowth = 4;
-    const bool may_copy = input_.nulls.empty();
-    Bytes& bytes = out.bytes();
-    for (const Member& member : members) {
-      const Fields::Field field = member.fields[row];
-      const ValueWriter& writer = *member.writer;
-      char* to =
-          copy_padded(bytes.room(member.lead.size() + field.text.size() + kGrowth), member.lead);
-      const char* end = may_copy ? copy_value(to, field.text, writer.kind_for(field.kind),
-                                              writer.is_standard(), marks)
-                                 : nullptr;
-      bytes.set_end(end != nullptr ? end : to);
-      if (end == nullptr) {
-        writer.append(batch.cell(row, static_cast<size_t>(&member - members.data())), bytes);
-      }
-    }
-    bytes.push_back('}');
-    for (const char byte : after_) bytes.push_back(byte);
-    out.end_record();
-  }
-
   Schema schema_;
   const InputOptions& input_;
   const Source* like_;
@@ -183,7 +179,10 @@ class ObjectEncoder final : public Encoder {
   std::string before_;  // each object
   std::string_view after_;
   bool has_bom_;
-  Records leads_;  // what stands before each column's value: {"id": or ,"name":
+  Records leads_;
+  size_t longest_lead_ = 0;
+  Bytes closing_;
+  std::vector<Member> members_;
   std::vector<ValueWriter> writers_;
 };
 
