@@ -158,7 +158,7 @@ class Pairing {
 class SortedLookup final : public Lookup {
  public:
   SortedLookup(std::unique_ptr<KeyedRows> right, const Request& request)
-      : matches_(request.left.context, request.left.context.budget().memory / 2) {
+      : matches_(request.left.context, request.left.context.budget().memory / 5 * 2) {
     add_left_keys(request, right->sorter());
     matched_ = pair_off(request, right->sorter(), matches_);
     right.reset();

@@ -50,7 +50,7 @@ struct Items {
   // The same for a stretch of the order.
   template <class Use>
   void for_each(std::span<const uint64_t> stretch, Use use) const {
-    constexpr size_t kAhead = 12;
+    constexpr size_t kAhead = 32;
     const Item* const all = items.data();
     const uint64_t* const places = stretch.data();
     for (size_t i = 0, count = stretch.size(); i < count; ++i) {

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <ranges>
 
+#include "util/hash.h"
 #include "util/prefetch.h"
 #include "util/varint.h"
 
@@ -40,9 +41,9 @@ void Grouper::look_up_recent(const Records& keys, Worker& worker) {
   worker.groups.resize(keys.size());
   worker.misses.clear();
   for (uint32_t row = 0; row < keys.size(); ++row) {
-    const size_t place = std::hash<std::string_view>()(keys[row]) % kRecentGroups;
+    const size_t place = hash_padded(keys[row]) % kRecentGroups;
     const Group* group = worker.recent[place];
-    if (group != nullptr && group->key == keys[row]) {
+    if (group != nullptr && equal_padded(group->key, keys[row])) {
       worker.groups[row] = group->number;
     } else {
       worker.misses.emplace_back(row, place);
@@ -53,7 +54,7 @@ void Grouper::look_up_recent(const Records& keys, Worker& worker) {
 const Grouper::Group& Grouper::find_or_start(std::string_view key) {
   if (const auto found = by_key_.find(key); found != by_key_.end()) return *found->second;
   const Group& group =
-      groups_.emplace_back(Group{std::string(key), static_cast<uint32_t>(groups_.size())});
+      groups_.emplace_back(Group{keys_.add(key), static_cast<uint32_t>(groups_.size())});
   by_key_.emplace(group.key, &group);
   std::vector<std::string> values;
   while (!key.empty()) values.emplace_back(take_sized(key));
@@ -101,7 +102,7 @@ void Grouper::deal(Worker& worker, size_t group_count, Turn& turn) {
   sorted.clear();
   char* to = sorted.bytes().room(round.records.view().size());
   for (size_t i = 0; i < order.size(); ++i) {
-    constexpr size_t kAhead = 16;
+    constexpr size_t kAhead = 32;
     prefetch(round.records[order[std::min(i + kAhead, order.size() - 1)]]);
     to = copy_padded(to, round.records[order[i]]);
     sorted.bytes().set_end(to);

@@ -44,7 +44,7 @@ class Grouper {
 
  private:
   struct Group {
-    std::string key;
+    std::string_view key;
     uint32_t number;
   };
   struct Round {
@@ -70,6 +70,7 @@ class Grouper {
   std::vector<PerWorker<Worker>> workers_;
 
   Gate collecting_;
+  Arena keys_;
   std::deque<Group> groups_;
   std::unordered_map<std::string_view, const Group*> by_key_;
   Round filling_;
