@@ -26,4 +26,4 @@ def test_examples(sh, page):
 
 
 def test_the_demo_runs(sh):
-    assert "parts/North.csv" in sh(str(ROOT / "scripts/demo"))
+    assert "books/North.xlsx" in sh(str(ROOT / "scripts/demo"))
