@@ -15,7 +15,7 @@ TIME_LIMIT = 900  # seconds for one run of one program
 TIMED_OUT = 124  # the exit status of timeout(1)
 LONG_RUN = 8  # seconds
 LEAST_PATIENCE = 0.5  # seconds
-FAR_BEHIND = 1.5  # times the fastest peer so far
+FAR_BEHIND = 1.3  # times the fastest peer so far
 
 # Raises, or in bash fails, unless the output in $OUT is right. It shares no code with riffle.
 Check = str | Callable[[Path], None]
@@ -100,7 +100,7 @@ class Runner:
         self.peak = scratch / "peak"
         self.runs = runs
         self.log = log
-        self.finished_peers: dict[str, Timing] = {}  # by command, as jobs may share a peer
+        self.known: dict[str, Timing] = {}  # by command, as jobs may share a peer
 
     def _bash(self, command: str, *prefix: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
@@ -154,8 +154,10 @@ class Runner:
 
     def _peer(self, job: Job, name: str, to_beat: float, patience: float) -> Timing:
         command = job.peers[name]
-        if command in self.finished_peers:
-            return self._logged(name, [self.finished_peers[command]])
+        known = self.known.get(command)
+        # One that was stopped is tried again only if it may now run for much longer.
+        if known and not (known.was_stopped and patience > 2 * known.seconds):
+            return self._logged(name, [known])
         first = self._once(command, patience)
         timings = [first]
         if not first.was_stopped and job.peer_check:
@@ -163,10 +165,8 @@ class Runner:
         # A peer that is far behind would not win a second run, and noise is lost in a long one.
         if not first.was_stopped and first.seconds < min(FAR_BEHIND * to_beat, LONG_RUN):
             timings += [self._once(command) for _ in range(self.runs - 1)]
-        timing = self._logged(name, timings)
-        if not timing.was_stopped or patience >= FAR_BEHIND * to_beat:
-            self.finished_peers[command] = timing
-        return timing
+        self.known[command] = self._logged(name, timings)
+        return self.known[command]
 
     def _peers(self, job: Job, riffle: Timing) -> dict[str, Timing]:
         peers: dict[str, Timing] = {}

@@ -10,7 +10,7 @@ from bench.matrix.checks import assert_same, assert_stats, evaluated
 from bench.matrix.inputs import Input, Options, text
 from bench.matrix.operations import CONVERT, STATS, Operation
 from bench.matrix.outputs import Output
-from bench.matrix.trips import TINY, Trips
+from bench.matrix.trips import LARGE, TINY, Trips
 
 TYPES = {  # from the least work to the most, in DuckDB and in Polars
     "text": ("all_varchar = true", "infer_schema=False"),
@@ -85,9 +85,8 @@ def peers(
     path = f"$OUT/o.{output.extension}"
     target = "/dev/stdout" if output.encoder else path
     if source.feed_is_peer and operation is CONVERT and output.extension == "csv":
-        commands = {source.feeder: f"{source.feed} > {path}"}
-    else:
-        commands = {}
+        return {source.feeder: f"{source.feed} > {path}"}  # which nothing after it could speed up
+    commands = {}
     if frame and right_frame and output.sink:
         rows = operation.frame.replace("LEFT_TABLE", frame).replace("RIGHT_TABLE", right_frame)
         commands["Polars"] = polars(f"{rows}.{output.sink.replace('PATH', target)}")
@@ -122,11 +121,14 @@ def job(
         assert_same(output.read(out / name), expected, in_order)
 
     options = source.options | operation.options | output.options | {"output": f"$OUT/{name}"}
+    # Against Python, DuckDB starts Python too, wherever that is a share of the time worth timing.
     made = cell(
         place,
         source,
         riffle_command(route, operation.command, paths, options),
-        peers(source, right, operation, output, from_python=route == "Python"),
+        peers(
+            source, right, operation, output, from_python=route == "Python" and trips is not LARGE
+        ),
         check,
     )
     if output.encoder:

@@ -59,11 +59,11 @@ def split(place: Cell, trips: Trips, source: Input, output: Output, as_lake: boo
 
 
 def count(place: Cell, source: Input) -> Job:
-    """Like `riffle check`, the peers must decode every value, not only count the rows."""
+    """Like `riffle check`, the peers must decode every value, not answer from a file's statistics."""
     sql, frame = tables(source, "text")
     peers = {
         "Polars": polars(f"{frame}.select(pl.all().max()).collect()"),
-        "DuckDB": duckdb(f"SELECT max(COLUMNS(*)) FROM {sql}"),
+        "DuckDB": duckdb(f"SELECT last(COLUMNS(*)) FROM {sql}"),
     }
     if source.path.endswith(".csv"):
         peers = {"qsv": f"qsv validate {source.path}"} | peers
