@@ -86,7 +86,7 @@ void Console::attach(JobOptions& options, bool writes_data) {
   start_ = Clock::now();
   next_drawing_ = start_ + std::chrono::seconds(1);
   options.observer.on_note = [this](std::string_view text) {
-    if (!quiet) say("note: ", text);
+    if (!quiet && (width_ == 0 || notes_.admits(text))) say("note: ", text);
   };
   options.observer.on_fault = [this](std::string_view text) { say("", text); };
   if (waits_for_typing(options.input)) {
@@ -112,7 +112,17 @@ void Console::say(std::string_view label, std::string_view message) {
   write_error(text + '\n');
 }
 
+void Console::sum_up_notes() {
+  for (const std::string& summary : notes_.take_summaries()) say("note: ", summary);
+}
+
+void Console::print(std::string_view text) {
+  sum_up_notes();
+  cli::print(text);
+}
+
 ExitStatus Console::fail(const Error& error) {
+  sum_up_notes();
   say("riffle: ", error.what());
   try {
     if (reporting_job_) report_failure(*reporting_job_, error);
@@ -137,6 +147,7 @@ void Console::draw(const Progress& progress) {
 
 ExitStatus Console::conclude(const Report& report) {
   const std::chrono::duration<double> elapsed = Clock::now() - start_;
+  sum_up_notes();
   tell(fmt::format("{} in {:.2f} s", counts_line(report), elapsed.count()));
   return report.rejected > 0 ? kDoneWithRejects : kDone;
 }

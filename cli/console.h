@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "command.h"
+#include "repeated_notes.h"
 #include "riffle/error.h"
 #include "riffle/options.h"
 #include "riffle/report.h"
@@ -35,7 +36,7 @@ class Console {
   virtual ExitStatus conclude(const Report& report);
 
   // Gives a command's answer, on stdout.
-  virtual void print(std::string_view text) { cli::print(text); }
+  virtual void print(std::string_view text);
   // The columns of the terminal there; 0 if it is none.
   [[nodiscard]] virtual size_t screen_width() const { return terminal_width(1); }
   // The same if a job's output would go there as it stands, and so may be drawn as a table instead.
@@ -54,9 +55,11 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   void draw(const Progress& progress);
+  void sum_up_notes();
 
   size_t width_ = terminal_width(2);
   std::optional<JobOptions> reporting_job_;
+  RepeatedNotes notes_;  // only on a terminal, so that a log has every note
   Clock::time_point start_;
   Clock::time_point next_drawing_;
   size_t bar_length_ = 0;  // the columns to blank before anything else is said

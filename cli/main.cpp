@@ -35,7 +35,7 @@ ExitStatus run(std::vector<std::string> arguments, Console& console) {
       throw Error(fmt::format("{} is not a command. {}", first, advice_on_command(commands, first)),
                   Error::Kind::usage);
     }
-    print(first == "--version" ? "riffle " + version() + '\n' : overview(commands));
+    print(first == "--version" ? "riffle " + version() + '\n' : overview(command_groups()));
     return arguments.empty() ? kWrongUsage : kDone;
   }
   arguments.erase(word);

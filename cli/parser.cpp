@@ -52,6 +52,8 @@ bool parse_arguments(const Command& command, const std::string& program,
                                         arguments.end());
   arguments.erase(dashes, arguments.end());
 
+  const bool wants_full_help = std::ranges::count(arguments, "--help") > 0;
+
   // Positional arguments are dealt out here, as CLI11 would take a glob such as [ab] for a list.
   CLI::App app;
   app.allow_extras();
@@ -62,7 +64,7 @@ bool parse_arguments(const Command& command, const std::string& program,
     std::ranges::reverse(arguments);
     app.parse(arguments);
   } catch (const CLI::CallForHelp&) {
-    print(help_text(command, program));
+    print(help_text(command, program, wants_full_help));
     return false;
   } catch (const CLI::ParseError& error) {
     // CLI11 says "--output: 1 required missing".

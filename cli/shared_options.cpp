@@ -58,6 +58,12 @@ OutputOptions::IfExists parse_if_exists(const std::string& text) {
       text, {{"fail", fail}, {"replace", replace}, {"append", append}});
 }
 
+std::string function_names() {
+  std::vector<std::string_view> names;
+  for (const FunctionHelp& function : expression_functions()) names.push_back(function.name());
+  return fmt::format("the functions {}", fmt::join(names, ", "));
+}
+
 void add_encoding(const std::string& text, InputOptions& input) {
   if (text.find('=') != text.npos) return input.encodings.push_back(text);
   if (!input.encoding.empty()) {
@@ -208,7 +214,7 @@ void add_shape_options(Command& command, ShapeOptions& options) {
   command.list(
       "--set", "'NAME = EXPR'", options.set,
       "Compute a column, as in 'Total = round(Price * Units, 2)', with + - * / % || case and " +
-          usages(expression_functions()));
+          function_names());
   command.parsed("--where", "EXPR", options.where, not_empty,
                  "Keep the records that match, as in \"Amount > 10 and Area in ('E', 'N')\"");
   command.parsed("--limit", "N", options.limit, parse_count,

@@ -23,7 +23,8 @@ std::vector<Program> all_programs() {
     for (Command& command : program.commands) {
       std::erase_if(command.options, [](const Option& option) { return option.group.empty(); });
       command.group("Help");
-      command.flag("-h,--help", unused, "Show the examples and options");
+      command.flag("-h,--help", unused,
+                   "Show the examples and options: -h the common ones, --help all");
     }
   }
   return programs;

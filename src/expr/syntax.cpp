@@ -65,6 +65,8 @@ class Parser {
   void require_end() const {
     if (in_.is_at_end()) return;
     if (is_word(in_.word(), "like")) in_.expected("~ and a regular expression, as in name ~ '^Mc'");
+    if (is_word(in_.word(), "between")) in_.expected("two comparisons, as in n >= 1 and n <= 5");
+    if (is_word(in_.word(), "as")) in_.position().refuse("a name comes first: NAME = EXPR.");
     in_.expected(
         R"("and", "or", another operator or the end. Text that has spaces needs single quotes, )"
         "and a name double quotes");
@@ -197,6 +199,9 @@ class Parser {
     if (!in_.take("(")) return name;
     Syntax function = call(folded(word), position);
     if (function.text == "count") in_.take("*");
+    if (function.text == "count" && is_word(in_.word(), "distinct") && !is_column_("distinct")) {
+      position.refuse("write count_distinct(COLUMN).");
+    }
     return in_.take(")") ? std::move(function) : with_list(std::move(function), depth);
   }
 

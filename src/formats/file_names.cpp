@@ -96,6 +96,16 @@ void refuse_misleading_name(const OutputOptions& options) {
         path, kind->name);
   }
   if (!options.format.empty() || format_claiming(options) != nullptr) return;
+  if (extension == ".sql") {
+    fail_usage("{} does not say which database it is for. Add --to postgres, mysql or sqlite.",
+               path);
+  }
+  if (kind != nullptr && kind == foreign_kind_named(".sqlite")) {
+    fail_usage(
+        "{} would be taken for {}, which riffle does not write. To load one, pipe a script to it: "
+        "--to sqlite | sqlite3 FILE. To keep the name for another format, give that with --to.",
+        path, kind->name);
+  }
   if (kind != nullptr || named != nullptr) {
     fail_usage(
         "{} would be taken for {}, which riffle does not write. End the name in .csv, .xlsx, "

@@ -9,6 +9,7 @@
 #include "operators/row_place.h"
 #include "riffle/text.h"
 #include "table/binary_text.h"
+#include "util/strings.h"
 #include "view/grid.h"
 
 namespace riffle {
@@ -155,8 +156,10 @@ class DiffJob final : public FoldingJob {
       }
       if (is_changed && shows_old_) {
         const std::string_view old = difference.old_row.cells[column].text;
-        cell = {out.arena.add(fmt::format("{} → {}", old, difference.new_row.cells[column].text)),
-                Kind::string};
+        const std::string_view now = difference.new_row.cells[column].text;
+        // Without quotes, a change in spaces at the ends could not be seen.
+        const std::string_view quote = trim(old) != old || trim(now) != now ? "\"" : "";
+        cell = {out.arena.add(fmt::format("{2}{0}{2} → {2}{1}{2}", old, now, quote)), Kind::string};
       }
       out.add(highlighted(cell, is_changed ? Highlight::changed : whole));
     }

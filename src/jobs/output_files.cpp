@@ -33,7 +33,8 @@ std::vector<std::string> named_outputs(const JobOptions& options, Job::Writes wr
   for (const std::string& path : {main, options.rejects.path, options.report_path}) {
     if (!is_url(path)) continue;
     fail_usage(
-        "{} is a URL, and riffle writes only files. Write a file or a pipe, and upload that.",
+        "{} is a URL, and riffle writes only files. Write a file or a pipe, and upload that. For a "
+        "database, pipe a script to its client, as in --to postgres | psql.",
         path);
   }
   if (writes != Job::Writes::nothing && !is_folder(main, env))

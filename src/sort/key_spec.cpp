@@ -35,6 +35,11 @@ void apply_modifier(KeySpec& key, std::string_view modifier) {
     set_type(key, KeyType::date);
     key.date_format =
         modifier.substr(kDateOpening.size(), modifier.size() - kDateOpening.size() - 1);
+  } else if (word == "year" || word == "month" || word == "day") {
+    fail_usage(
+        "{} is not a key modifier. Compute that part first, as in "
+        "--set \"Month = strftime(Day, '%Y-%m')\", and make it the key.",
+        shown(modifier));
   } else {
     const std::vector<std::string> known = {"asc",    "desc", "text", "nocase",      "natural",
                                             "number", "date", "time", "empty-first", "trim"};

@@ -141,8 +141,10 @@ std::optional<size_t> ColumnFinder::find(const std::string& name) const {
 
 size_t ColumnFinder::get(const std::string& name) const {
   if (const std::optional<size_t> column = find(name)) return *column;
-  fail_usage("there is no column {}.{} The columns are {}.{}", shown(name),
-             suggestion(name, names_), shown_list(names_), advice_);
+  std::string hint = suggestion(name, names_);
+  if (hint.empty() && name.ends_with(')')) hint = " To compute one, give --set 'NAME = EXPR'.";
+  fail_usage("there is no column {}.{} The columns are {}.{}", shown(name), hint,
+             shown_list(names_), advice_);
 }
 
 std::vector<std::optional<size_t>> ColumnFinder::match(const Schema& other) const {

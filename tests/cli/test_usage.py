@@ -10,8 +10,23 @@ import pytest
 
 
 def commands(sh):
-    listing = sh("riffle --help").split("Commands:\n")[1].split("\n\n")[0]
-    return [line.split()[0] for line in listing.splitlines() if not line.startswith("   ")]
+    return re.findall(r"^  ([a-z]+)  ", sh("riffle --help"), re.M)
+
+
+def options(text):
+    return re.findall(r"^  (?:-\w, )?(--[\w-]+)", text, re.M)
+
+
+def test_the_commands_are_listed_in_groups(sh):
+    groups = dict(re.findall(r"^(\w.*):\n((?:  .*\n)+)", sh("riffle --help"), re.M))
+    assert re.findall(r"^  (\w+)", groups["Put in order"], re.M) == ["sort", "merge"]
+
+
+def test_help_has_a_commands_own_options_then_the_common_ones_and_each_once(sh):
+    for command in commands(sh):
+        short, full = (options(sh(f"riffle {command} {flag}")) for flag in ("-h", "--help"))
+        assert full[: len(short)] == short and len(short) < len(full) == len(set(full))
+    assert options(sh("riffle join -h"))[:5] == ["--on", "--how", "--output", "--to", "--select"]
 
 
 def test_every_command_has_help_with_examples_that_fits_a_terminal(sh):
@@ -89,6 +104,23 @@ def test_messages_break_between_words_on_a_terminal_only(sh):
     screen = on_terminal(sh, script, columns=30)
     assert max(map(len, screen.splitlines())) <= 30
     assert screen.replace("\n  ", " ") == sh.fails(script, status=2).err
+
+
+def test_a_terminal_gets_the_first_and_last_of_notes_that_are_alike(sh):
+    for name in "abcde":
+        sh.write(f"{name}.csv", f"Branch {name}\n\nk,v\n1,2\n")
+    sh.write("f.csv", "Branch f\nMay\n\nk,v\n1,2\n")
+    screen = on_terminal(sh, "riffle check ?.csv", columns=200)
+    assert re.findall(r"^note: (\w).csv", screen, re.M) == ["a", "f", "e"]
+    assert "Likewise for 3 other inputs." in screen
+    assert sh.run("riffle check ?.csv").err.count("note: ") == 6
+
+
+def test_a_terminal_shows_a_change_in_spaces(sh):
+    sh.write("a.csv", "k,v\n1,x\n2,y\n")
+    sh.write("b.csv", "k,v\n1,x \n2,z\n")
+    screen = on_terminal(sh, "riffle diff a.csv b.csv -k k")
+    assert '"x" → "x "' in screen and "y → z" in screen
 
 
 def test_a_terminal_is_told_that_riffle_waits_for_it(sh):

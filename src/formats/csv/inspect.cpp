@@ -30,7 +30,8 @@ void check_is_text(std::string_view head, const Input& input, const InputOptions
   if (!options.delimiter && options.dialect == Dump::none && head.find('\0') != head.npos) {
     fail(
         "{} has NUL bytes, so it is not UTF-8 text. If it is UTF-16, add --encoding utf-16; if "
-        "they are data, name the delimiter with -d.",
+        "it is a mainframe's, give its copybook with --layout; if they are data, name the "
+        "delimiter with -d.",
         input.name());
   }
 }
