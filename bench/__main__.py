@@ -63,8 +63,7 @@ def main() -> int:
     if options.cores:
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.cores])
     if options.avx2:
-        os.environ["LD_PRELOAD"] = str(data.BUILD / "libwithout_avx512.so")
-        os.environ["SIMDJSON_FORCE_IMPLEMENTATION"] = "haswell"
+        os.environ.update(data.WITHOUT_AVX512)
     os.chdir(options.data)  # where checks find their data
     results = []
     with tempfile.TemporaryDirectory(dir=options.data) as scratch:

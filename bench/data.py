@@ -10,6 +10,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 BUILD = Path(shutil.which("riffle") or ROOT / "build/riffle").parent
+WITHOUT_AVX512 = {
+    "LD_PRELOAD": str(BUILD / "libwithout_avx512.so"),
+    "SIMDJSON_FORCE_IMPLEMENTATION": "haswell",
+}
 
 # The fastest program for each codec, on all cores, at the level whose files are of riffle's size.
 ENCODERS = {
