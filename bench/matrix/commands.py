@@ -59,7 +59,7 @@ def split(place: Cell, trips: Trips, source: Input, output: Output, as_lake: boo
 
 
 def count(place: Cell, source: Input) -> Job:
-    """Like `riffle check`, the peers must decode every value, not answer from a file's statistics."""
+    """The peers must decode every value, as riffle does, and not answer from statistics."""
     sql, frame = tables(source, "text")
     peers = {
         "Polars": polars(f"{frame}.select(pl.all().max()).collect()"),
