@@ -3,6 +3,7 @@
 import io
 import re
 import subprocess
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,9 @@ import polars as pl
 from bench.data import ENCODERS
 from bench.matrix.inputs import NOT_LARGE, Options
 from bench.matrix.trips import NAMES, SIZES, Trips
+
+# pl.read_excel() gives this about its own code.
+warnings.filterwarnings("ignore", "from_arrow", FutureWarning)
 
 
 def read_csv(source: Path | bytes) -> pl.DataFrame:
