@@ -67,7 +67,10 @@ RecordProfile::RecordProfile(Rows records, size_t width, bool is_complete)
 
 void RecordProfile::add(const Row& record) {
   if (record.follows_blank) end_section();
-  if (label_of(record) == TotalLabel::exact || record.is_rule()) {
+  const TotalLabel label = label_of(record);
+  const bool is_subtotal = label != TotalLabel::none && compare(record).adds_up();
+  if (is_subtotal && subtotal_.empty()) subtotal_ = record.first();
+  if (is_subtotal || label == TotalLabel::exact || record.is_rule()) {
     end_section();
     return;
   }
@@ -121,17 +124,23 @@ void RecordProfile::compare(std::string_view number, const Column& column,
   found.agreeing += agrees ? 1 : 0;
 }
 
-RecordProfile::Verdict RecordProfile::judge_total(const Row& row, TotalLabel label) const {
+RecordProfile::Comparison RecordProfile::compare(const Row& row) const {
   Comparison sums;
-  bool has_values = false;
   for (size_t i = 0; i < columns_.size(); ++i) {
     if (content_of(row.cell(i)) == Content::number) compare(row.cell(i), columns_[i], sums);
-    has_values |= columns_[i].values > 0;
   }
+  return sums;
+}
+
+RecordProfile::Verdict RecordProfile::judge_total(const Row& row, TotalLabel label) const {
+  const Comparison sums = compare(row);
+  const bool has_values =
+      std::ranges::any_of(columns_, [](const Column& column) { return column.values > 0; });
   const bool lacks = lacks_values(row) && (sums.numbers > 0 || has_values);
   const bool is_exact = label == TotalLabel::exact;
-  const bool adds_up = sums.numbers > 0 && sums.agreeing == sums.numbers;
-  if (is_complete_ ? adds_up && (sums.is_telling || lacks) : lacks && (is_exact || sums.is_large)) {
+  const bool all_agree = sums.numbers > 0 && sums.agreeing == sums.numbers;
+  if (is_complete_ ? sums.adds_up() || (all_agree && lacks)
+                   : lacks && (is_exact || sums.is_large)) {
     return Verdict::footer;
   }
   const bool may_add_up =
@@ -199,6 +208,11 @@ Footer RecordProfile::find_footer(Rows tail) const {
     footer.message =
         fmt::format("skipped {} below the table, starting with {}; --keep-footer keeps them.",
                     counted(footer.rows, "row"), shown(tail[tail.size() - footer.rows].first()));
+    if (!above.subtotal_.empty()) {
+      footer.message += fmt::format(
+          " Subtotals among the records, such as {}, stay; --where can leave them out of a sum.",
+          shown(above.subtotal_));
+    }
     return footer;
   }
   footer.doubtful_line = doubtful->line;

@@ -61,6 +61,8 @@ class RecordProfile {
 
   // How the numbers of a row compare with the sums.
   struct Comparison {
+    [[nodiscard]] bool adds_up() const { return is_telling && agreeing == numbers; }
+
     size_t numbers = 0;
     size_t agreeing = 0;
     bool is_telling = false;  // one agrees, and is not zero
@@ -73,6 +75,7 @@ class RecordProfile {
   void add(const Row& record);
   void end_section();
   void compare(std::string_view number, const Column& column, Comparison& found) const;
+  [[nodiscard]] Comparison compare(const Row& row) const;
   [[nodiscard]] Verdict judge_total(const Row& row, TotalLabel label) const;
   [[nodiscard]] bool lacks_values(const Row& row) const;
   [[nodiscard]] bool is_note(const Row& row, bool follows_footer) const;
@@ -82,6 +85,7 @@ class RecordProfile {
   size_t section_records_ = 0;
   size_t spaced_records_ = 0;  // those that follow a blank row
   size_t bare_records_ = 0;    // those that fill one cell
+  std::string subtotal_;       // the label of the first
   bool is_complete_;
 };
 

@@ -124,6 +124,14 @@ def test_a_second_table_is_found_far_down_the_head(sh, saved):
     sh.fails(f"riffle check {saved(CLEAN + RECORDS * 600 + SUMMARY)}", "2 tables")
 
 
+def test_named_subtotals_do_not_hide_the_closing_total(sh, saved):
+    records = (
+        "Area,Rep,Sales\nNorth,Ann,10\nNorth,Bob,20\nNorth Total,,30\nSouth,Cy,5\nSouth,Di,7\n"
+    )
+    name = saved(records + "South Total,,12\nGrand Total,,42\n")
+    assert sh(f"riffle convert {name}", notes=['such as "North Total", stay']) == records
+
+
 def test_a_total_that_does_not_add_up_is_a_question(sh, saved):
     text = CLEAN + "Total,,999\n"
     name = saved(text)
