@@ -147,7 +147,7 @@ class Reconciler {
         "them, as with {}.",
         shown(column_.name), describe(first.spelling, type_), first.source->input.name(),
         describe(second.spelling, type_), second.source->input.name(),
-        type_ == KeyType::date ? "--date-format %Y-%m-%d" : "--out-decimal-mark .");
+        type_ == KeyType::date ? "--date-format %Y-%m-%d" : "--out-decimal-mark '.'");
   }
 
   std::optional<Respelling> plan(Purpose purpose, Spelling to) {

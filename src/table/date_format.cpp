@@ -13,12 +13,15 @@ namespace {
 
 constexpr auto kUsualPatterns = std::to_array<std::string_view>(
     {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%Y",
+     "%d. %m. %Y", "%Y年%m月%d日",
      // Two-digit years.
      "%d/%m/%y", "%m/%d/%y", "%d-%m-%y", "%m-%d-%y", "%y-%m-%d", "%d.%m.%y", "%d-%b-%y", "%d %b %y",
      "%d/%b/%y",
      // Names.
      "%d %b %Y", "%d-%b-%Y", "%d/%b/%Y", "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y", "%a %d %b %Y",
      "%a, %b %d, %Y",
+     // SAS and Oracle.
+     "%d%b%Y", "%d%b%Y:%T", "%d-%b-%y %I.%M.%S %p", "%d-%b-%y %I.%M.%S.%f %p",
      // Months.
      "%Y-%m", "%m/%Y", "%b-%y", "%b-%Y", "%b %Y",
      // Apache, ctime, date, git and syslog.
@@ -97,6 +100,9 @@ DateFormat::Part DateFormat::opening_of(std::string_view text) {
   if (digits == 0) {
     if (!starts_with_date_name(text)) return {};
     while (!text.empty() && text.front() >= 'A') text.remove_prefix(1);
+    take(text, '.');
+  } else if (digits <= 2 && !take_ordinal_ending(text) && starts_with_date_name(text)) {
+    return {'d', '\0'};
   }
   if (text.empty() || digits == 3 || digits > 4) return {};
   return {digits == 0 ? 'b' : digits == 4 ? 'Y' : 'd', text.front()};
@@ -159,6 +165,10 @@ bool DateFormat::take_parts(std::string_view& text, DateTime& out) const {
   out.year = kLeapYear;
   return std::ranges::all_of(parts_, [&](Part part) {
     if (part.directive != 0) return take_directive(part.directive, text, out);
+    // As in "Mar. 4th, 2024".
+    const bool is_between_words = part.literal == ' ' || part.literal == ',';
+    if (is_between_words && !text.starts_with(part.literal) && !take(text, '.'))
+      take_ordinal_ending(text);
     if (!take(text, part.literal)) return false;
     if (part.literal == ' ') text = trim(text);
     return true;

@@ -56,8 +56,9 @@ bool take_fraction(std::string_view& text, DateTime& out) {
 }
 
 bool take_half_of_day(std::string_view& text, DateTime& out) {
-  const bool is_pm = take_word(text, "pm");
-  if ((!is_pm && !take_word(text, "am")) || out.hour < 1 || out.hour > 12) return false;
+  const bool is_pm = take_word(text, "pm") || take_word(text, "p.m.");
+  const bool is_am = !is_pm && (take_word(text, "am") || take_word(text, "a.m."));
+  if ((!is_pm && !is_am) || out.hour < 1 || out.hour > 12) return false;
   out.hour = out.hour % 12 + (is_pm ? 12 : 0);
   return true;
 }
@@ -129,7 +130,8 @@ bool take_clock(std::string_view& text, size_t most_hour_digits, DateTime& out) 
     return false;
   if (text.empty()) return true;
   if (!take(text, ' ')) take_word(text, "\u202F");
-  if (text.size() < 2 || ascii_lower(text[1]) != 'm' || ascii_lower(text[0]) == 'g') return true;
+  if (text.empty() || (ascii_lower(text[0]) != 'a' && ascii_lower(text[0]) != 'p')) return true;
+  if (text.size() < 2 || (ascii_lower(text[1]) != 'm' && text[1] != '.')) return true;  // PST
   if (!take_half_of_day(text, out)) return false;
   take(text, ' ');
   return true;
@@ -173,9 +175,16 @@ bool starts_with_date_name(std::string_view text) {
   return take_name(text, kMonths, number) || take_name(text, kWeekdays, number);
 }
 
+bool take_ordinal_ending(std::string_view& text) {
+  return !text.empty() && text.front() >= 'A' &&
+         (take_word(text, "th") || take_word(text, "st") || take_word(text, "nd") ||
+          take_word(text, "rd"));
+}
+
 bool take_time(std::string_view& text, DateTime& out) {
   out.has_time = true;
   if (!take(text, 'T') && !take(text, ' ') && !take_word(text, ", ")) return false;
+  if (text.starts_with('a')) take_word(text, "at ");
   if (!take_clock(text, 2, out)) return false;
   if (text.empty()) return true;
   if (!take_offset(text, out)) return false;

@@ -21,6 +21,9 @@ bool take_time(std::string_view& text, DateTime& out);
 // Whether the text starts with the name of a month or a weekday.
 bool starts_with_date_name(std::string_view text);
 
+// The "st" of "1st".
+bool take_ordinal_ending(std::string_view& text);
+
 // Reads all of `text`, apart from spaces around it: 9:30, 1:15 PM, 10:15:00.5 or -255:10:10.
 bool parse_time(std::string_view text, Time& out);
 

@@ -34,6 +34,10 @@ bool is_named_null(const Cell& cell, std::span<const std::string> nulls) {
 
 bool is_marker_word(std::string_view text) {
   text = trim(text);
+  // An accounting format writes "$ -" for no amount.
+  if (text.ends_with('-')) take_leading_unit(text);
+  if (text.starts_with("- ")) take_trailing_unit(text);
+  text = trim(text);
   return is_word(text, "na") || text == "-" || is_word(text, "n/a") || is_word(text, "#n/a") ||
          is_word(text, "null") || is_word(text, "none");
 }

@@ -37,6 +37,14 @@ def typed(sh, values, options="", notes=()):
         ["1200.00-", "(30)", "\u22125", "300.10", "2'000.00"],
         ["9/15/99", "1/31/24", "10/2/24"],
         ["31-OCT-23", "15-JAN-24", "2024-01-20", "02-FEB-24"],
+        ["January 22nd, 2024", "Mar. 4, 2024", "April 1st, 2024"],
+        ["22nd Jan 2024", "4 Mar. 2024", "1st April 2024"],
+        ["04MAR2024", "01APR2024"],
+        ["04MAR2024:10:00:00", "01APR2024:09:00:00"],
+        ["14-MAR-24 11.05.00.000000 AM", "14-MAR-24 01.00.00.000000 PM"],
+        ["Mar 4, 2024 at 11:05 a.m.", "Mar 4, 2024 at 1:05 p.m.", "Apr 1, 2024 at 1:05 PM"],
+        ["14. 3. 2024", "1. 10. 2024"],
+        ["2024年2月1日", "2024年10月4日"],
         ["Dec-23", "Jan-24", "Feb-24"],
         ["9:30", "11:05 AM", "1:15 PM", "13:15:00.5", "100:00:00"],
         ["Wed, 31 Jan 2024 10:00:00 +0100", "Wed, 31 Jan 2024 05:00:00 EST"],
@@ -267,3 +275,9 @@ def test_a_malformed_amount_is_no_number_among_good_ones(sh, bad):
     done = sh.fails("riffle group a.tsv --agg 's = sum(v)' --rejects bad.csv", status=3)
     assert done.out == "s\n1233579.00\n"
     assert bad in sh.read("bad.csv")
+
+
+@pytest.mark.parametrize(("amount", "dash"), [(" $ 5.00 ", " $ -   "), ("5.00 €", " -   €")])
+def test_the_dash_of_an_accounting_format_is_empty(sh, amount, dash):
+    sh.write("a.csv", column([amount, dash, amount]))
+    assert sh("riffle group a.csv --agg 's = sum(v), n = count(v)' -q") == "s,n\n10.00,2\n"
