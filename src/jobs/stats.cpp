@@ -132,7 +132,7 @@ class StatsJob {
     add_value(stats.least);
     add_value(stats.greatest);
     add_number(stats.sum);
-    add_number(stats.sum ? divide(*stats.sum, {stats.count}) : std::nullopt);
+    add_number(stats.mean);
     add_number(Decimal{stats.longest});
     add_value(stats.commonest.empty() ? "" : stats.commonest.front().text);
     out.end_row();

@@ -140,6 +140,7 @@ inline void ColumnMeasure::measure(const Cell& cell, uint64_t count, const Value
     std::optional<Decimal> term = Decimal::of(number);
     if (term && count > 1) term = multiply(*term, {count});
     has_sum_ &= term.has_value() || number.kind == Number::Class::nan;
+    if (number.kind == Number::Class::nan) nan_count_ += count;
     sum_.add(term.value_or(Decimal()));
     if (plan_->wants_histogram) histogram_.add(to_double(number), count);
   } else if (plan_->wants_histogram && parser.type() == KeyType::date) {
@@ -164,6 +165,7 @@ void ColumnMeasure::merge(const ColumnMeasure& other) {
   longest_ = std::max(longest_, other.longest_);
   sum_.add(other.sum_);
   has_sum_ &= other.has_sum_;
+  nan_count_ += other.nan_count_;
   histogram_.merge(other.histogram_);
   commonest_.insert(commonest_.end(), other.commonest_.begin(), other.commonest_.end());
   for (size_t i = 0; i < buckets_.size(); ++i) {
@@ -199,9 +201,10 @@ ColumnStats ColumnMeasure::finish() const {
                     .longest = longest_,
                     .least = extremes_.least().standard(),
                     .greatest = extremes_.greatest().standard(),
-                    .sum = has_sum_ && census.count > 0 ? sum_.value() : std::nullopt,
+                    .sum = has_sum_ && census.count > nan_count_ ? sum_.value() : std::nullopt,
                     .commonest = commonest_,
                     .histogram = histogram_};
+  if (stats.sum) stats.mean = divide(*stats.sum, {census.count - nan_count_});
   std::ranges::sort(stats.commonest, is_commoner);
   if (const std::optional<Common> common = certain_commonest()) stats.commonest = {*common};
   return stats;

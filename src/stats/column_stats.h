@@ -50,7 +50,8 @@ struct ColumnStats {
   uint64_t longest = 0;
   std::string least;  // these two in the standard spelling
   std::string greatest;
-  std::optional<Decimal> sum;
+  std::optional<Decimal> sum;  // these two leave out NaN
+  std::optional<Decimal> mean;
   std::vector<Common> commonest;  // a few, or none if it is not certain which
   Histogram histogram;
 };
@@ -98,6 +99,7 @@ class ColumnMeasure {
   uint64_t longest_ = 0;
   Total sum_;
   bool has_sum_;
+  uint64_t nan_count_ = 0;
   Histogram histogram_;
   std::vector<ColumnStats::Common> commonest_;
   std::vector<Bucket> buckets_;

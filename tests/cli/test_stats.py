@@ -50,3 +50,9 @@ def test_a_terminal_gets_histograms_within_80_columns(sh):
     assert max(map(len, shown.splitlines())) <= 80
     assert sum("█" in line for line in shown.splitlines()) == 2
     assert "9604" in shown and "75%" in shown
+
+
+def test_nan_is_no_part_of_a_mean(sh):
+    table = "x\n1\nNaN\n2\nNaN\n"
+    assert sh("riffle stats | riffle convert --select sum,mean", table) == "sum,mean\n3,1.5\n"
+    assert sh("riffle group --agg 'sum = sum(x), mean = mean(x)' -q", table) == "sum,mean\n3,1.5\n"
