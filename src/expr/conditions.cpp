@@ -100,20 +100,24 @@ std::string bytes_of(const Syntax& literal, const Syntax& subject, KeyType type,
                       ColumnReader(compiler.table, compiler.column(subject), type).parsers());
 }
 
-// The word true or false, unless a column has that name.
-std::optional<bool> truth_of(const Syntax& syntax, const Compiler& compiler) {
-  const bool is_word_alone = syntax.kind == Is::column && !compiler.table.has_column(syntax.text);
-  if (is_word_alone && is_word(syntax.text, "true")) return true;
-  return is_word_alone && is_word(syntax.text, "false") ? std::optional(false) : std::nullopt;
+// In qty = "2", the writer means a value far more often than the second column.
+void refuse_number_as_name(const Syntax& left, const Syntax& right, Compiler& compiler) {
+  const auto is_numbered = [&](const Syntax& side) {
+    return side.kind == Is::column && std::ranges::all_of(side.text, is_digit) &&
+           trim(compiler.table.columns()[compiler.column(side)].name) != side.text;
+  };
+  if (!is_numbered(right) || is_numbered(left)) return;
+  right.position.refuse(
+      fmt::format("double quotes name a column, here column {0}. Write the value as {0} or '{0}', "
+                  "or the column by its name.",
+                  right.text));
 }
 
 Test comparison(const Syntax& left, const Syntax& right, unsigned accepted, Compiler& compiler) {
   if (left.is_literal() && !right.is_literal()) {
     return comparison(right, left, mirrored(accepted), compiler);
   }
-  if (const std::optional<bool> truth = truth_of(right, compiler); truth && accepted == kEqual) {
-    return as_test(compiler.value<Cell>(left), *truth);
-  }
+  refuse_number_as_name(left, right, compiler);
   if (right.is_literal()) {
     const KeyType type = type_for(left, right, accepted != kEqual, compiler);
     const Side side(left, type, compiler);
@@ -186,6 +190,9 @@ Test compile_simple_test(const Syntax& syntax, Compiler& compiler) {
   if (syntax.is_call("in")) return membership(arguments[0], arguments.subspan(1), compiler);
   if (syntax.is_call("~")) return match(compiler.value<Cell>(arguments[0]), arguments[1]);
   if (syntax.is_call("is empty")) return negation(compile_has_value(arguments[0], compiler));
+  if (syntax.is_call("is true") || syntax.is_call("is false")) {
+    return as_test(compiler.value<Cell>(arguments[0]), syntax.is_call("is true"));
+  }
   if (syntax.is_literal() || compiler.type_of(syntax) != KeyType::text) {
     syntax.position.refuse("expected a condition, with one of = != < <= > >= ~ in or is.");
   }
@@ -195,7 +202,8 @@ Test compile_simple_test(const Syntax& syntax, Compiler& compiler) {
 }  // namespace
 
 bool is_condition(const Syntax& syntax) {
-  constexpr std::array<std::string_view, 6> kOthers = {"and", "or", "not", "in", "~", "is empty"};
+  constexpr std::array<std::string_view, 8> kOthers = {"and", "or",       "not",     "in",
+                                                       "~",   "is empty", "is true", "is false"};
   return outcomes_of(syntax) != 0 ||
          (syntax.kind == Is::call && std::ranges::count(kOthers, syntax.text) > 0);
 }
@@ -218,9 +226,7 @@ Test compile_test(const Syntax& syntax, Compiler& compiler) {
 
 std::set<size_t> columns_in(const Syntax& syntax, Compiler& compiler) {
   std::set<size_t> columns;
-  syntax.for_each_column([&](const Syntax& name) {
-    if (!truth_of(name, compiler)) columns.insert(compiler.column(name));
-  });
+  syntax.for_each_column([&](const Syntax& name) { columns.insert(compiler.column(name)); });
   return columns;
 }
 

@@ -64,6 +64,7 @@ class Parser {
  private:
   void require_end() const {
     if (in_.is_at_end()) return;
+    if (is_word(in_.word(), "between")) in_.expected("two tests, as in n >= 1 and n <= 9");
     if (is_word(in_.word(), "like")) in_.expected("~ and a regular expression, as in name ~ '^Mc'");
     if (is_word(in_.word(), "between")) in_.expected("two comparisons, as in n >= 1 and n <= 5");
     if (is_word(in_.word(), "as")) in_.position().refuse("a name comes first: NAME = EXPR.");
@@ -128,7 +129,7 @@ class Parser {
     for (const auto& [symbol, name] : kTests) {
       if (!in_.take(symbol)) continue;
       return negated_if(symbol[0] == '!' || symbol == "<>",
-                        call(name, position, std::move(value), operation(0, depth)));
+                        comparison(name, position, std::move(value), operation(0, depth)));
     }
     if (in_.take_keyword("is")) {
       const bool negates = in_.take_keyword("not");
@@ -145,6 +146,16 @@ class Parser {
     if (negates) require_end();
     if (negates) in_.expected("in");
     return value;
+  }
+
+  // The words true and false are values, unless a column has that name.
+  [[nodiscard]] Syntax comparison(std::string_view name, const Position& position, Syntax left,
+                                  Syntax right) const {
+    const bool is_truth = name == "=" && right.kind == Is::column &&
+                          (is_word(right.text, "true") || is_word(right.text, "false")) &&
+                          !is_column_(right.text);
+    if (is_truth) return call("is " + folded(right.text), position, std::move(left));
+    return call(name, position, std::move(left), std::move(right));
   }
 
   // The operators that join from left to right.

@@ -40,6 +40,7 @@ struct Syntax {
   //   and, or                          of two or more
   //   in                               the value, and then the list
   //   is empty
+  //   is true, is false                for x = true and x = false
   //   case                             each condition and its result, and perhaps a last result
   std::string text;
   std::vector<Syntax> arguments;

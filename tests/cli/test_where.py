@@ -45,6 +45,8 @@ def test_expressions(sh, expression, ids):
         ("aera = 'E'", 'Did you mean "area"'),
         ("day > date '2024-02-30'", "a real date"),
         ("area = E", "text is written 'like this'"),
+        ('id = "2"', "double quotes name a column, here column 2"),
+        ("id between 1 and 2", "n >= 1 and n <= 9"),
         ("area like 'E%'", "~ and a regular expression"),
         ("id > 1 && id < 3", 'expected "and", "or"'),
         ("area ~ '('", "regular expression"),
@@ -89,3 +91,14 @@ def test_a_literal_compares_by_value(sh, cell, test, holds):
 def test_values_are_not_ordered_against_text(sh):
     job = "riffle convert --where \"day < '2024-02-30'\""
     sh.fails(job, "2024-02-30", status=2, stdin="day\n31/01/2024\n")
+
+
+@pytest.mark.parametrize(
+    ("test", "ids"),
+    [("paid", "13"), ("paid = true", "13"), ("paid = FALSE", "2"), ("paid != true", "24")],
+)
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.xlsx"])
+def test_true_and_false(sh, name, test, ids):
+    sh(f"riffle convert -o {name}", "id,paid\n1,TRUE\n2,false\n3,true\n4,\n")
+    found = sh(f"riffle convert {name} --where '{test}' --select id --no-out-header")
+    assert found.split() == list(ids)
