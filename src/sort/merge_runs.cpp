@@ -1,6 +1,8 @@
 #include "sort/merge_runs.h"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -28,6 +30,7 @@ struct Range {
     return part + 1 == parts.size() || parts[part + 1].run != parts[part].run;
   }
 
+  uint64_t number = 0;
   std::vector<Part> parts;
   std::optional<Bound> low, high;
 };
@@ -46,6 +49,7 @@ class RangeCutter {
 
   bool next(Range& range) {
     if (heap_.empty()) return false;
+    range.number = count_++;
     range.parts.clear();
     range.low = bound_;
     for (size_t run = 0; run < straddling_.size(); ++run) {
@@ -89,6 +93,7 @@ class RangeCutter {
   std::vector<size_t> heap_;
   std::vector<Page> straddling_;  // each run's last page so far, which may reach past the bound
   std::optional<Bound> bound_;
+  uint64_t count_ = 0;
 };
 
 // A hash of where a stretch of a page's records ends, less one of where it begins. So stretches
@@ -182,20 +187,40 @@ void discard_pages(const Range& range, Spill& spill) {
   spill.discard(touching);
 }
 
+// Keeps the ranges that are done until all before them are too. A thread that waited for that would
+// stand idle whenever a consumer took long over one range, as in encoding a row group. Thread-safe.
+class DoneRanges {
+ public:
+  // Returns those whose pages can now be discarded.
+  std::vector<Range> add(Range range) {
+    const std::scoped_lock lock(mutex_);
+    waiting_[range.number] = std::move(range);
+    std::vector<Range> unneeded;
+    for (; waiting_.contains(next_); ++next_) {
+      unneeded.push_back(std::move(waiting_.extract(next_).mapped()));
+    }
+    return unneeded;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<uint64_t, Range> waiting_;  // by number
+  uint64_t next_ = 0;
+};
+
 }  // namespace
 
 void merge_runs(Spill& spill, std::span<const Run> runs, const Ordering& ordering, size_t threads,
                 uint64_t range_weight, const SortedConsumer& consume) {
   RangeCutter cutter(spill, runs, ordering, range_weight);
   std::vector<PerWorker<RangeReader>> readers(threads);
-  const Gate all_read;
+  DoneRanges done;
   run_ordered(
       threads, [&](Turn& turn) { return cutter.next(readers[turn.worker()].range); },
       [&](Turn& turn) {
         RangeReader& reader = readers[turn.worker()];
         consume(reader.read(spill, ordering), turn);
-        turn.in_order(all_read, [] {});
-        discard_pages(reader.range, spill);
+        for (const Range& range : done.add(reader.range)) discard_pages(range, spill);
       });
   // Neighbouring ranges each look for their bound in a page, and must find the same place.
   uint64_t unclaimed = 0;
