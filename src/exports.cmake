@@ -26,6 +26,8 @@ set(private_names
   # Parquet
   ColumnFinder DateFormat DateTime PlainAmounts ShortNumbers StoredParser ValueParser
   arrow_c::ArrayBuilder arrow_c::append_texts arrow_c::export_field arrow_c::import_field
+  parquet::append_page_header parquet::inflate_snappy parquet::page_checksum
+  parquet::store_as_snappy parquet::take_page_header is_all_ascii
   defer_misfits describe_invalid_utf8 distinct_names from_julian full_type_name has_same_type
   is_category is_marker_word is_named_null is_utf8 json_string key_type_of limits_of natural_less
   parallel_for reject_invalid_utf8 require_utf8_names set_clock shown shown_list spell_duration

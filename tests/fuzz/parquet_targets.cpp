@@ -3,7 +3,9 @@
 #include <optional>
 #include <stdexcept>
 
+#include "formats/parquet/page_header.h"
 #include "fuzz/parquet_file.h"
+#include "fuzz/snappy_oracle.h"
 #include "riffle/error.h"
 #include "riffle/jobs.h"
 #include "unit/support.h"
@@ -65,12 +67,30 @@ void write_pages(std::string_view input) {
   }
 }
 
+void inflate(std::string_view input) {
+  if (inflate_quickly(input) != inflate_plainly(input))
+    throw std::logic_error("the decoders differ");
+}
+
+void read_header(std::string_view input) {
+  const std::optional<parquet::PageHeader> header = parquet::take_page_header(input);
+  if (header && (header->stored_size < 0 || header->uncompressed_size < 0)) {
+    throw std::logic_error("a size is negative");
+  }
+}
+
 }  // namespace
 
 const std::vector<FuzzTarget>& parquet_fuzz_targets() {
   static const std::vector<FuzzTarget> kTargets = {
       {"parquet-read", read_pages, parquet_seeds()},
       {"parquet-write", write_pages, {"a0b\x01\x03\x1F\x05\x07q\x18r\x08s?t\x02"}},
+      {"parquet-snappy",
+       inflate,
+       {"\x34\x10hello\x01\x05\x05\x01\xF0\x25 and then a literal, with its length.."}},
+      {"parquet-header",
+       read_header,
+       {"\x15\x06\x15\x14\x15\x12\x5C\x15\x06\x35\x02\x3C\x18\x02xy" + std::string(3, '\0')}},
   };
   return kTargets;
 }

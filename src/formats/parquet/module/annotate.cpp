@@ -70,7 +70,7 @@ std::shared_ptr<const pq::KeyValueMetadata> annotate(const Schema& columns,
   const auto notes = std::make_shared<pq::KeyValueMetadata>();
   arrow::FieldVector kept(columns.size());
   if (model != nullptr) {
-    const Annotations old(*model->open_file()->metadata());
+    const Annotations old(model->open_file().metadata());
     const auto fields = unchanged_fields(columns, stored, model->schema);
     std::vector<std::string> names;
     bool is_whole = columns.size() == model->schema.size();

@@ -59,9 +59,14 @@ arrow::Status SinkStream::Write(const void* data, int64_t size) {
 
 void SinkStream::put(std::string_view bytes) {
   constexpr size_t kGathered = size_t{256} << 10;
-  gathered_.append(bytes);
   position_ += std::ssize(bytes);
-  if (gathered_.size() >= kGathered) drain();
+  if (gathered_.size() + bytes.size() >= kGathered) drain();
+  if (bytes.size() >= kGathered) {
+    Turn alone;
+    sink_.write(bytes, alone);
+  } else {
+    gathered_.append(bytes);
+  }
 }
 
 void SinkStream::finish() {

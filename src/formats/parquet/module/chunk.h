@@ -1,61 +1,41 @@
 #pragma once
 
-#include <arrow/util/compression.h>
-#include <parquet/statistics.h>
+#include <array>
+#include <span>
+#include <string_view>
+#include <variant>
 
-#include <memory>
-#include <tuple>
-#include <vector>
-
-#include "formats/parquet/module/dictionary.h"
-#include "formats/parquet/module/record.h"
-#include "riffle/records.h"
+#include "formats/parquet/module/chunk_builder.h"
 
 namespace riffle::parquet {
-
-// One column of one row group, encoded.
-struct Chunk {
-  struct Page {
-    size_t rows;
-    size_t size;
-    size_t uncompressed_size;
-  };
-
-  size_t dictionary_entries = 0;  // 0 if the values are stored plainly
-  size_t dictionary_size = 0;
-  std::vector<Page> pages;
-  pq::EncodedStatistics statistics;
-  Bytes bytes;  // the dictionary, which libparquet will compress, and then the compressed pages
-};
 
 // Makes pages straight from records, several times faster than libparquet's column writers make
 // them from arrays. Not thread-safe.
 class ChunkEncoder {
  public:
-  // `codec` is null for none.
-  explicit ChunkEncoder(std::unique_ptr<arrow::util::Codec> codec) : codec_(std::move(codec)) {}
+  // More would crowd each other's pages and dictionaries out of the cache.
+  static constexpr size_t kMostColumns = 16;
 
-  // Refills `chunk`.
-  void encode(const Records& records, const Slot& slot, Chunk& chunk);
+  explicit ChunkEncoder(pq::Compression::type codec) : packer_(codec) {}
+
+  // Refills a chunk for each of these neighbouring columns that is not nested, in one pass over the
+  // records.
+  void encode(const Records& records, std::span<const Slot> slots, std::span<Chunk> chunks);
 
  private:
-  template <class T>
-  struct Values {
-    Buffer<T> present;
-    Dictionary<T> dictionary;
+  using AnyBuilder = std::variant<ChunkBuilder<uint32_t>*, ChunkBuilder<uint64_t>*,
+                                  ChunkBuilder<std::string_view>*>;
+  // For one column. They keep their memory from group to group.
+  struct Builders {
+    AnyBuilder choose(pq::Type::type physical);
+
+    ChunkBuilder<uint32_t> narrow;
+    ChunkBuilder<uint64_t> wide;
+    ChunkBuilder<std::string_view> bytes;
   };
 
-  template <class T>
-  void encode_as(const Records& records, const Slot& slot, Chunk& chunk);
-  template <class T>
-  std::span<const T> gather(const Records& records, const Slot& slot);
-  void start_page(std::span<const uint32_t> levels, bool has_nulls);
-
-  std::unique_ptr<arrow::util::Codec> codec_;
-  std::tuple<Values<uint32_t>, Values<uint64_t>, Values<std::string_view>> values_;
-  Buffer<uint32_t> levels_;  // for each row, 1 if it has a value
-  Buffer<uint32_t> indexes_;
-  Bytes page_;
+  PagePacker packer_;
+  std::array<Builders, kMostColumns> builders_;
 };
 
 }  // namespace riffle::parquet

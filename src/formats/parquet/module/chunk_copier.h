@@ -6,17 +6,12 @@
 #include <span>
 
 #include "formats/parquet/module/arrow_io.h"
+#include "formats/parquet/module/nested_writer.h"
 #include "formats/parquet/module/source.h"
-#include "formats/parquet/module/writer.h"
 
 // Takes column chunks from one file to another without decompressing them.
 
 namespace riffle::parquet {
-
-// Whether these columns of the source are stored just as those of the design would be, in row
-// groups that are large enough to keep. With `any_codec`, theirs need not be the design's.
-bool can_copy_chunks(const ParquetSource& source, std::span<const size_t> fields,
-                     const FileDesign& design, bool any_codec);
 
 // Appends each of the source's row groups to a file and its footer, and returns the number of rows.
 // The headers and any checksums of their pages are verified.

@@ -1,7 +1,7 @@
 #include "formats/parquet/module/column_reader.h"
 
 #include <arrow/memory_pool.h>
-#include <parquet/column_page.h>
+#include <parquet/column_reader.h>
 #include <parquet/encoding.h>
 
 #include <algorithm>
@@ -12,21 +12,22 @@
 namespace riffle::parquet {
 namespace {
 
-void require(bool condition, const char* damage) {
-  if (!condition) throw pq::ParquetException(damage);
+const uint8_t* as_unsigned(std::string_view bytes) {
+  return reinterpret_cast<const uint8_t*>(bytes.data());
 }
 
 template <class Physical>
 class TypedReader final : public ColumnReader {
  public:
-  TypedReader(std::unique_ptr<pq::PageReader> pages, const pq::ColumnDescriptor& column,
-              const Storage& storage)
-      : pages_(std::move(pages)),
+  TypedReader(PageQueue& pages, const pq::ColumnDescriptor& column, const Storage& storage)
+      : pages_(pages),
         column_(column),
         is_text_(storage.form == Storage::Form::text && storage.width == 0),
         builder_(storage) {}
 
-  void start() override { find_values(); }
+  void start() override {
+    if (pages_.is_at_dictionary()) next_page();
+  }
 
   [[nodiscard]] const Texts& dictionary() const override { return builder_.dictionary().texts; }
 
@@ -34,7 +35,7 @@ class TypedReader final : public ColumnReader {
     builder_.begin(out);
     present_.resize(rows);
     for (size_t done = 0; done < rows;) {
-      find_values();
+      while (left_in_page_ == 0) next_page();
       const size_t count = std::min(rows - done, left_in_page_);
       if (const size_t values = read_levels({present_.data() + done, count}))
         read_values(values, out);
@@ -47,53 +48,43 @@ class TypedReader final : public ColumnReader {
  private:
   using Decoder = pq::TypedDecoder<Physical>;
 
-  void find_values() {
-    while (left_in_page_ == 0) next_page();
-  }
-
   void next_page() {
-    page_ = pages_->NextPage();
-    require(page_ != nullptr, "a column ends early");
-    if (page_->type() == pq::PageType::DICTIONARY_PAGE) {
-      read_dictionary(static_cast<const pq::DictionaryPage&>(*page_));
-    } else if (page_->type() == pq::PageType::DATA_PAGE) {
-      const auto& page = static_cast<const pq::DataPageV1&>(*page_);
-      start_values(page, !is_optional()
-                             ? 0
-                             : levels_.SetData(page.definition_level_encoding(), 1,
-                                               page.num_values(), page.data(), page.size()));
-    } else if (page_->type() == pq::PageType::DATA_PAGE_V2) {
-      const auto& page = static_cast<const pq::DataPageV2&>(*page_);
-      const int64_t skipped = page.repetition_levels_byte_length();
-      const int32_t length = page.definition_levels_byte_length();
-      require(skipped >= 0 && length >= 0 && skipped + length <= page.size(), "a page is cut");
-      if (is_optional()) levels_.SetDataV2(length, 1, page.num_values(), page.data() + skipped);
-      start_values(page, static_cast<int>(skipped + length));
+    page_ = pages_.take();
+    const PageHeader& header = page_.header;
+    const std::string_view bytes = page_.bytes();
+    if (header.type == PageHeader::kDictionary) return read_dictionary();
+    int level_bytes = header.repetition_bytes + header.definition_bytes;
+    if (is_optional() && header.type == PageHeader::kData) {
+      level_bytes = levels_.SetData(encoding_of(header.definition_encoding), 1, header.values,
+                                    as_unsigned(bytes), header.uncompressed_size);
+    } else if (is_optional()) {
+      levels_.SetDataV2(header.definition_bytes, 1, header.values,
+                        as_unsigned(bytes) + header.repetition_bytes);
     }
+    require(level_bytes <= header.uncompressed_size, "a page is cut");
+    start_values(encoding_of(header.encoding), bytes.substr(static_cast<size_t>(level_bytes)));
   }
 
-  void read_dictionary(const pq::DictionaryPage& page) {
+  void read_dictionary() {
+    const PageHeader& header = page_.header;
     require(!index_decoder_, "a column has two dictionaries");
-    require(page.num_values() >= 0 && page.num_values() <= page.size(), "a dictionary is cut");
+    require(header.values <= header.uncompressed_size, "a dictionary is cut");
     const auto plain = pq::MakeTypedDecoder<Physical>(pq::Encoding::PLAIN, &column_, pool_);
-    plain->SetData(page.num_values(), page.data(), page.size());
-    builder_.add(decode(*plain, static_cast<size_t>(page.num_values())), builder_.dictionary());
+    plain->SetData(header.values, as_unsigned(page_.bytes()), header.uncompressed_size);
+    builder_.add(decode(*plain, static_cast<size_t>(header.values)), builder_.dictionary());
     index_decoder_ = pq::MakeDictDecoder<Physical>(&column_, pool_);
   }
 
-  void start_values(const pq::DataPage& page, int level_bytes) {
-    require(level_bytes <= page.size(), "a page is cut");
-    if (page.encoding() == pq::Encoding::RLE_DICTIONARY ||
-        page.encoding() == pq::Encoding::PLAIN_DICTIONARY) {
+  void start_values(pq::Encoding::type encoding, std::string_view values) {
+    if (is_dictionary_encoding(encoding)) {
       require(index_decoder_ != nullptr, "a column lacks its dictionary");
       decoder_ = index_decoder_;
-    } else if (!decoder_ || decoder_->encoding() != page.encoding()) {
-      decoder_ = pq::MakeTypedDecoder<Physical>(page.encoding(), &column_, pool_);
+    } else if (!decoder_ || decoder_->encoding() != encoding) {
+      decoder_ = pq::MakeTypedDecoder<Physical>(encoding, &column_, pool_);
     }
-    decoder_->SetData(page.num_values(), page.data() + level_bytes, page.size() - level_bytes);
-    plain_ = std::string_view(*page.buffer()).substr(static_cast<size_t>(level_bytes));
-    require(page.num_values() >= 0, "a page's row count is negative");
-    left_in_page_ = static_cast<size_t>(page.num_values());
+    decoder_->SetData(page_.header.values, as_unsigned(values), static_cast<int>(values.size()));
+    plain_ = values;
+    left_in_page_ = static_cast<size_t>(page_.header.values);
   }
 
   // Returns how many of the rows have a value.
@@ -136,12 +127,12 @@ class TypedReader final : public ColumnReader {
   [[nodiscard]] bool is_optional() const { return column_.max_definition_level() > 0; }
 
   arrow::MemoryPool* pool_ = arrow::system_memory_pool();
-  std::unique_ptr<pq::PageReader> pages_;
+  PageQueue& pages_;
   const pq::ColumnDescriptor& column_;
   bool is_text_;
   VectorBuilder builder_;
 
-  std::shared_ptr<pq::Page> page_;
+  Page page_;
   size_t left_in_page_ = 0;
   pq::LevelDecoder levels_;
   std::shared_ptr<pq::DictDecoder<Physical>> index_decoder_;
@@ -180,11 +171,11 @@ std::unique_ptr<ColumnReader> ColumnReader::counting(int64_t first, int64_t step
   return std::make_unique<CountingReader>(first, step);
 }
 
-std::unique_ptr<ColumnReader> ColumnReader::open(std::unique_ptr<pq::PageReader> pages,
+std::unique_ptr<ColumnReader> ColumnReader::open(PageQueue& pages,
                                                  const pq::ColumnDescriptor& column,
                                                  const Storage& storage) {
   const auto open_as = [&]<class Physical>(Physical) -> std::unique_ptr<ColumnReader> {
-    return std::make_unique<TypedReader<Physical>>(std::move(pages), column, storage);
+    return std::make_unique<TypedReader<Physical>>(pages, column, storage);
   };
   switch (storage.physical) {
     case pq::Type::BOOLEAN:

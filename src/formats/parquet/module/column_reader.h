@@ -1,9 +1,8 @@
 #pragma once
 
-#include <parquet/column_reader.h>
-
 #include <memory>
 
+#include "formats/parquet/module/pages.h"
 #include "formats/parquet/module/speller.h"
 
 namespace riffle::parquet {
@@ -12,9 +11,8 @@ namespace riffle::parquet {
 // thread-safe.
 class ColumnReader {
  public:
-  // `column` must outlive the reader.
-  static std::unique_ptr<ColumnReader> open(std::unique_ptr<pq::PageReader> pages,
-                                            const pq::ColumnDescriptor& column,
+  // `pages` and `column` must outlive the reader.
+  static std::unique_ptr<ColumnReader> open(PageQueue& pages, const pq::ColumnDescriptor& column,
                                             const Storage& storage);
 
   // For a column that is not stored, as it only counts from `first` in steps.
@@ -22,7 +20,7 @@ class ColumnReader {
 
   virtual ~ColumnReader() = default;
 
-  // Reads up to the first values, of which there must be some.
+  // Reads what comes before the values, of which there must be some.
   virtual void start() = 0;
 
   // Between start() and read(): the entries of a column that is read as text, if it has any.

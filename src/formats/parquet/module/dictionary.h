@@ -6,8 +6,8 @@
 #include <span>
 #include <string_view>
 
-#include "formats/parquet/module/record.h"
-#include "riffle/buffer.h"
+#include "riffle/records.h"
+#include "util/padded.h"
 
 namespace riffle::parquet {
 
@@ -21,39 +21,54 @@ size_t plain_size(T value) {
   }
 }
 
-// Numbers a column's distinct values in order of first appearance, where that pays. T is an
-// unsigned integer or a padded string_view.
+// Numbers a column's distinct values in order of first appearance. T is an unsigned integer or a
+// padded string_view.
 template <class T>
 class Dictionary {
  public:
-  // Returns false, usually after a glance, if the values repeat too little.
-  bool build(std::span<const T> values, Buffer<uint32_t>& indexes) {
-    constexpr size_t kGlance = 2048;
-    constexpr size_t kMostBytes = size_t{1} << 20;
-    clear();
-    indexes.resize(values.size());
-    size_t bytes = 0;
-    for (size_t done = 0; done < values.size();) {
-      const size_t known = entries_.size();
-      const size_t count = std::min(kGlance, values.size() - done);
-      look_up(values.subspan(done, count), indexes.data() + done);
-      done += count;
-      for (size_t i = known; i < entries_.size(); ++i) bytes += plain_size(entries_[i]);
-      const bool all_differ = entries_.size() > done - done / 64;
-      if (all_differ || entries_.size() > values.size() / 3 || bytes > kMostBytes) return false;
-    }
-    return !values.empty();
+  // It is needed before any other call.
+  void clear() {
+    entries_.clear();
+    keys_.clear();
+    bytes_ = 0;
+    rehash(kFirstSlots);
   }
 
-  // Numbers the `first` entries in their order, and then the values, whether or not that pays.
-  void build_after(const Records& first, std::span<const T> values, Buffer<uint32_t>& indexes) {
-    clear();
-    for (uint32_t i = 0, index = 0; i < first.size(); ++i) {
-      const T entry = first[i];
-      look_up({&entry, 1}, &index);
+  // Gives these the next numbers, whether or not any value has them.
+  void add(const Records& entries) {
+    Buffer<uint32_t> unused;
+    for (size_t i = 0; i < entries.size(); ++i) {
+      const T entry = entries[i];
+      look_up({&entry, 1}, unused);
     }
-    indexes.resize(values.size());
-    look_up(values, indexes.data());
+  }
+
+  // Appends the number of each.
+  void look_up(std::span<const T> values, Buffer<uint32_t>& indexes) {
+    uint32_t* const own = indexes.room(values.size());
+    indexes.set_end(own + values.size());
+    // Nearly every value is in the first slot that it tries. The others are listed with no branch.
+    others_.resize(values.size());
+    uint32_t* other = others_.data();
+    const int shift = shift_;
+    for (uint32_t i = 0; i < values.size(); ++i) {
+      const T value = values[i];
+      const Key key(value);
+      const uint32_t number = slots_[hash(key, value) >> shift];
+      own[i] = number - 1;
+      *other = i;
+      other += number == 0 || !is_entry(number - 1, key, value) ? 1 : 0;
+    }
+    for (const uint32_t i : std::span(others_.data(), other)) own[i] = find_or_add(values[i]);
+  }
+
+  // False, usually after a glance, once it is clear that the values repeat too little. It has
+  // `seen` some of them, and there are no more than `most`.
+  [[nodiscard]] bool may_pay(size_t seen, size_t most) const {
+    constexpr size_t kGlance = 2048;
+    constexpr size_t kMostBytes = size_t{1} << 20;
+    const bool all_differ = seen >= kGlance && entries_.size() > seen - seen / 64;
+    return most > 0 && !all_differ && entries_.size() <= most / 3 && bytes_ <= kMostBytes;
   }
 
   [[nodiscard]] std::span<const T> entries() const { return entries_; }
@@ -63,36 +78,8 @@ class Dictionary {
   static constexpr uint64_t kMultiplier = 0x9E37'79B9'7F4A'7C15;
   static constexpr bool kIsText = std::is_same_v<T, std::string_view>;
 
-  // All of a short text, so that most comparisons need no loop.
-  struct Start {
-    uint64_t low, high;
-    size_t size;
-    bool operator==(const Start& other) const {
-      return ((low ^ other.low) | (high ^ other.high) | (size ^ other.size)) == 0;
-    }
-  };
-  using Key = std::conditional_t<kIsText, Start, T>;
-
-  void clear() {
-    entries_.clear();
-    keys_.clear();
-    rehash(kFirstSlots);
-  }
-
-  static Key key_of(T value) {
-    if constexpr (kIsText) {
-      static constexpr std::string_view kMask{
-          "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF"
-          "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF"
-          "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0",
-          32};
-      const char* mask = kMask.data() + 16 - std::min<size_t>(value.size(), 16);
-      return {load<uint64_t>(value.data()) & load<uint64_t>(mask),
-              load<uint64_t>(value.data() + 8) & load<uint64_t>(mask + 8), value.size()};
-    } else {
-      return value;
-    }
-  }
+  // For a text, all of a short one, so that most comparisons need no loop.
+  using Key = std::conditional_t<kIsText, TextStart, T>;
 
   static uint64_t mix(uint64_t hash, uint64_t word) {
     return (std::rotl(hash, 29) ^ word) * kMultiplier;
@@ -101,9 +88,11 @@ class Dictionary {
   // The high bits are the good ones.
   static uint64_t hash(const Key& key, T value) {
     if constexpr (kIsText) {
-      uint64_t hash = mix(mix(key.size, key.low), key.high);
-      for (size_t at = 16; at < key.size; at += 8) {
-        hash = mix(hash, load<uint64_t>(value.data() + std::min(at, key.size - 8)));
+      const auto [low, high] = key.halves;
+      uint64_t hash = mix(mix(value.size(), low[0]), low[1]);
+      if (value.size() > sizeof low) hash = mix(mix(hash, high[0]), high[1]);
+      for (size_t at = TextStart::kSize; at < value.size(); at += sizeof hash) {
+        hash = mix(hash, load_word(value.data() + std::min(at, value.size() - sizeof hash)));
       }
       return hash;
     } else {
@@ -113,31 +102,25 @@ class Dictionary {
 
   [[nodiscard]] bool is_entry(uint32_t index, const Key& key, T value) const {
     if constexpr (kIsText) {
-      return keys_[index] == key && (key.size <= 16 || entries_[index] == value);
+      if (value.size() > TextStart::kSize) return entries_[index] == value;
+      return (int{keys_[index] == key} & int{entries_[index].size() == value.size()}) != 0;
     } else {
       return keys_[index] == key;
     }
   }
 
-  void look_up(std::span<const T> values, uint32_t* indexes) {
-    for (size_t i = 0; i < values.size(); ++i) {
-      constexpr size_t kAhead = 16;
-      if constexpr (kIsText)
-        __builtin_prefetch(values[std::min(i + kAhead, values.size() - 1)].data());
-      const T value = values[i];
-      const Key key = key_of(value);
-      size_t slot = hash(key, value) >> shift_;
-      while (slots_[slot] != 0 && !is_entry(slots_[slot] - 1, key, value)) slot = after(slot);
-      *indexes++ = slots_[slot] != 0 ? slots_[slot] - 1 : add(slot, key, value);
+  uint32_t find_or_add(T value) {
+    const Key key(value);
+    size_t slot = hash(key, value) >> shift_;
+    for (; slots_[slot] != 0; slot = after(slot)) {
+      if (is_entry(slots_[slot] - 1, key, value)) return slots_[slot] - 1;
     }
-  }
-
-  [[gnu::noinline]] uint32_t add(size_t slot, Key key, T value) {
     entries_.push_back(value);
     keys_.push_back(key);
+    bytes_ += plain_size(value);
     slots_[slot] = static_cast<uint32_t>(entries_.size());
-    // A sparse table spares most lookups a second, mispredicted, probe.
-    if (entries_.size() * 8 > slots_.size()) rehash(slots_.size() * 4);
+    // A sparse table spares most lookups a second probe.
+    if (entries_.size() * 8 > slots_.size()) rehash(slots_.size() * 2);
     return static_cast<uint32_t>(entries_.size() - 1);
   }
 
@@ -157,6 +140,8 @@ class Dictionary {
   Buffer<T> entries_;
   Buffer<Key> keys_;
   Buffer<uint32_t> slots_;  // an entry's index plus one, or 0
+  Buffer<uint32_t> others_;
+  size_t bytes_ = 0;  // of the entries, in a page
   int shift_ = 0;
 };
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <unordered_set>
 
-#include "formats/parquet/module/chunk_copier.h"
 #include "formats/parquet/module/column_encoder.h"
+#include "formats/parquet/module/copy_check.h"
 #include "formats/parquet/module/source.h"
 #include "formats/parquet/module/writer.h"
 #include "table/names.h"
@@ -88,7 +88,7 @@ class ParquetEncoder final : public Encoder {
                                        std::span<const size_t> fields) const override {
     const auto* file = dynamic_cast<const ParquetSource*>(&source);
     return file != nullptr && nulls_.empty() && ranks_.empty() &&
-           can_copy_chunks(*file, fields, design_, takes_any_codec_);
+           can_copy_chunks(*file, fields, schema_, design_, takes_any_codec_);
   }
 
   [[nodiscard]] std::unique_ptr<Writer> open(Sink& sink) const override {

@@ -10,7 +10,7 @@
 
 namespace riffle::parquet {
 
-GroupScreen::GroupScreen(const ParquetSource& source, pq::ParquetFileReader& file, Screen screen,
+GroupScreen::GroupScreen(const ParquetSource& source, const StoredFile& file, Screen screen,
                          const std::vector<bool>& used)
     : source_(source), file_(file), screen_(std::move(screen)) {
   for (size_t i = 0; i < used.size(); ++i) reads_others_ |= used[i] && !screen_.fields[i];
@@ -27,7 +27,7 @@ void GroupScreen::judge_next_groups() {
   constexpr size_t kGroups = 8;
   constexpr size_t kPause = 7 * kGroups;
   constexpr uint64_t kWorthThreads = 50'000;
-  const pq::FileMetaData& metadata = *file_.metadata();
+  const pq::FileMetaData& metadata = file_.metadata();
   const size_t first = verdicts_.size();
   verdicts_.resize(std::min(first + kGroups, static_cast<size_t>(metadata.num_row_groups())));
   std::vector<std::pair<int, uint64_t>> trials;  // each group, and the rows before it
@@ -57,8 +57,8 @@ void GroupScreen::judge_next_groups() {
 }
 
 bool GroupScreen::is_out_of_bounds(int group) const {
-  if (has_faulty_writer(*file_.metadata())) return false;
-  const std::unique_ptr<pq::RowGroupMetaData> metadata = file_.metadata()->RowGroup(group);
+  if (has_faulty_writer(file_.metadata())) return false;
+  const std::unique_ptr<pq::RowGroupMetaData> metadata = file_.metadata().RowGroup(group);
   Batch batch;
   batch.reset(source_, source_.fields.size());
   for (size_t i = 0; Vector& vector : batch.hold_vectors(2)) {
@@ -79,7 +79,7 @@ bool GroupScreen::keeps_no_row(int group, uint64_t rows_before) const {
   constexpr uint64_t kBlockSize = uint64_t{128} << 10;
   const size_t width = source_.fields.size();
   GroupReader reader(source_, file_, group, rows_before, screen_.fields);
-  for (size_t field = 0; field < width; ++field) reader.start(field);
+  reader.start();
   const uint64_t batch_rows = reader.rows_in(kBlockSize);
   Batch batch;
   for (uint64_t done = 0; done < reader.rows(); done += batch_rows) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <parquet/file_reader.h>
-
 #include <cstdint>
 #include <vector>
 
@@ -15,7 +13,7 @@ namespace riffle::parquet {
 class GroupScreen {
  public:
   // `used` is as in ReadRequest. The source and the file must outlive it.
-  GroupScreen(const ParquetSource& source, pq::ParquetFileReader& file, Screen screen,
+  GroupScreen(const ParquetSource& source, const StoredFile& file, Screen screen,
               const std::vector<bool>& used);
 
   bool rules_out(int group);
@@ -28,7 +26,7 @@ class GroupScreen {
   [[nodiscard]] bool keeps_no_row(int group, uint64_t rows_before) const;
 
   const ParquetSource& source_;
-  pq::ParquetFileReader& file_;
+  const StoredFile& file_;
   Screen screen_;
   bool reads_others_ = false;  // the job reads columns that the filter does not
   std::vector<Verdict> verdicts_;

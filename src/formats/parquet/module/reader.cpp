@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "formats/parquet/module/group_reader.h"
 #include "formats/parquet/module/group_screen.h"
@@ -19,33 +20,32 @@ namespace {
 constexpr size_t kMostLanes = 16;
 
 // A column's pages must be decoded in order, so threads follow each other across the columns: while
-// one is at the second lane of columns, the next is at the first.
+// one is at the second lane of columns, the next is at the first. A thread that stopped to
+// decompress a page would hold up all behind it. So they decompress many pages together, ahead.
 class ParquetReader final : public Reader {
  public:
   ParquetReader(const ParquetSource& source, const ReadRequest& request)
       : source_(source),
         file_(source.open_file(&pool_)),
-        metadata_(file_->metadata()),
         block_size_(request.block_size),
-        used_(request.used) {
+        used_(request.used),
+        loaders_(source.context.budget().threads) {
     used_.resize(source.fields.size(), true);
-    if (request.screen) screen_.emplace(source, *file_, *request.screen, used_);
+    if (request.screen) screen_.emplace(source, file_, *request.screen, used_);
   }
 
   bool next(Batch& batch) override {
-    if (groups_.empty()) source_.guard([&] { open_groups(); });
-    if (groups_.empty()) return false;
-    Group& group = groups_.front();
-    const size_t rows = std::min(group.rows_left, group.batch_rows);
-    const uint64_t bytes = group.bytes_left / group.rows_left * rows;
+    if (ready_.empty()) source_.guard([&] { read_ahead(); });
+    if (ready_.empty()) return false;
+    Ready& ready = ready_.front();
+    const size_t rows = std::min(ready.rows, ready.batch_rows);
     batch.storage.first_line = rows_read_ + 1;
     rows_read_ += rows;
-    group.rows_left -= rows;
-    group.bytes_left -= bytes;
-    source_.context.advance(bytes);
+    ready.rows -= rows;
+    source_.context.advance(static_cast<uint64_t>(ready.row_bytes * static_cast<double>(rows)));
     const std::scoped_lock lock(mutex_);
-    stretches_[batch.storage.first_line] = {group.reader, rows};
-    if (group.rows_left == 0) groups_.pop_front();
+    stretches_[batch.storage.first_line] = {ready.reader, rows};
+    if (ready.rows == 0) ready_.pop_front();
     return true;
   }
 
@@ -72,10 +72,11 @@ class ParquetReader final : public Reader {
   }
 
  private:
-  struct Group {
-    std::shared_ptr<GroupReader> reader;  // null if the filter has ruled it out
-    uint64_t rows_left = 0;
-    uint64_t bytes_left = 0;
+  // Rows of one group whose pages are loaded.
+  struct Ready {
+    std::shared_ptr<GroupReader> reader;  // null if the filter has ruled the group out
+    uint64_t rows = 0;
+    double row_bytes = 0;  // in the file
     uint64_t batch_rows = 0;
   };
   struct Stretch {
@@ -83,47 +84,56 @@ class ParquetReader final : public Reader {
     size_t rows;
   };
 
-  // Many writers make a whole column of a group one page, for which all other threads would wait.
-  // So a few groups are opened together, and their first pages are decompressed side by side.
-  void open_groups() {
-    constexpr size_t kMostGroups = 4;
-    constexpr uint64_t kMostBytes = uint64_t{48} << 20;
-    constexpr uint64_t kWorthThreads = uint64_t{1} << 20;
+  // It goes a little further each time, as a job may want only the first rows.
+  void read_ahead() {
+    constexpr size_t kMostGroups = 16;
+    constexpr uint64_t kMostBytes = uint64_t{16} << 20;
+    constexpr uint64_t kWorthThreads = uint64_t{256} << 10;
+    std::vector<Preparation> work;
     uint64_t bytes = 0;
-    while (next_group_ < metadata_->num_row_groups() && groups_.size() < kMostGroups &&
-           bytes < kMostBytes) {
-      bytes += open_group(next_group_++);
+    for (size_t counted = 0; bytes < bytes_ahead_ && ready_.size() < kMostGroups;) {
+      if (!open_.reader && !open_next_group()) break;
+      Ready& ready = ready_.emplace_back(open_);
+      if (ready.reader) ready.rows = ready.reader->prepare(bytes_ahead_ - bytes, work);
+      if (ready.reader && ready.reader->is_prepared()) open_ = {};
+      for (; counted < work.size(); ++counted) bytes += work[counted].bytes;
     }
-    if (groups_.empty()) return check_row_count();
-    const size_t width = source_.fields.size();
-    const size_t threads = bytes < kWorthThreads ? 1 : source_.context.budget().threads;
-    parallel_for(threads, groups_.size() * width, [&](size_t i, Turn&) {
-      if (const auto& reader = groups_[i / width].reader) reader->start(i % width);
-    });
-    for (Group& group : groups_) {
-      group.batch_rows = group.reader ? group.reader->rows_in(block_size_) : group.rows_left;
+    if (ready_.empty()) return check_row_count();
+    bytes_ahead_ = std::min(4 * bytes_ahead_, kMostBytes);
+    std::ranges::stable_sort(work, std::greater(), &Preparation::bytes);
+    parallel_for(bytes < kWorthThreads ? 1 : loaders_.size(), work.size(),
+                 [&](size_t i, Turn& turn) { work[i].run(loaders_[turn.worker()]); });
+    for (Ready& ready : ready_) {
+      ready.batch_rows = ready.reader ? ready.reader->rows_in(block_size_) : ready.rows;
     }
   }
 
-  // Returns about how many bytes it will be decoded to.
-  uint64_t open_group(int number) {
-    const std::unique_ptr<pq::RowGroupMetaData> metadata = metadata_->RowGroup(number);
-    const uint64_t rows = count_rows(*metadata);
-    if (rows == 0) return 0;
-    const uint64_t rows_before = std::exchange(rows_opened_, rows_opened_ + rows);
-    if (screen_ && screen_->rules_out(number)) {
-      groups_.push_back({nullptr, rows, static_cast<uint64_t>(metadata->total_compressed_size())});
-      return 0;
+  // Returns false if there is none with rows.
+  bool open_next_group() {
+    while (next_group_ < file_.metadata().num_row_groups()) {
+      const int number = next_group_++;
+      const std::unique_ptr<pq::RowGroupMetaData> metadata = file_.metadata().RowGroup(number);
+      open_ = {.rows = count_rows(*metadata)};
+      if (open_.rows == 0) continue;
+      const uint64_t rows_before = std::exchange(rows_opened_, rows_opened_ + open_.rows);
+      if (!screen_ || !screen_->rules_out(number)) {
+        open_.reader = std::make_shared<GroupReader>(source_, file_, number, rows_before, used_);
+      }
+      const uint64_t bytes = open_.reader
+                                 ? open_.reader->stored_bytes()
+                                 : static_cast<uint64_t>(metadata->total_compressed_size());
+      open_.row_bytes =
+          static_cast<double>(std::min(bytes, file_.size)) / static_cast<double>(open_.rows);
+      return true;
     }
-    const auto reader = std::make_shared<GroupReader>(source_, *file_, number, rows_before, used_);
-    groups_.push_back({reader, rows, reader->stored_bytes()});
-    return reader->decoded_bytes();
+    return false;
   }
 
   // Some early writers leave the count at 0.
   void check_row_count() const {
-    if (metadata_->num_rows() == 0 || std::cmp_equal(rows_read_, metadata_->num_rows())) return;
-    throw pq::ParquetException("its row groups do not add up to its row count");
+    const int64_t rows = file_.metadata().num_rows();
+    require(rows == 0 || std::cmp_equal(rows_read_, rows),
+            "its row groups do not add up to its row count");
   }
 
   Stretch take_stretch(uint64_t first_line) {
@@ -133,14 +143,16 @@ class ParquetReader final : public Reader {
 
   const ParquetSource& source_;
   RecyclingPool pool_;
-  std::unique_ptr<pq::ParquetFileReader> file_;
-  std::shared_ptr<pq::FileMetaData> metadata_;
+  StoredFile file_;
   uint64_t block_size_;
   std::vector<bool> used_;
   std::optional<GroupScreen> screen_;
 
   int next_group_ = 0;
-  std::deque<Group> groups_;  // those that are open and have rows left
+  Ready open_;  // with a reader if that has rows left to prepare
+  std::deque<Ready> ready_;
+  uint64_t bytes_ahead_ = uint64_t{1} << 20;
+  std::vector<PerWorker<PageLoader>> loaders_;
   uint64_t rows_opened_ = 0;
   uint64_t rows_read_ = 0;
 

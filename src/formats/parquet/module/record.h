@@ -41,9 +41,32 @@ struct Slot {
 
   // The value, whatever its width. It is padded.
   [[nodiscard]] std::string_view bytes(const char* record) const {
-    if (storage.width > 0) return {record + offset, storage.width};
+    return bytes_at(record, offset, storage.width);
+  }
+  static std::string_view bytes_at(const char* record, size_t offset, size_t width) {
+    if (width > 0) return {record + offset, width};
     const char* bounds = record + offset;
     return {record + load<uint32_t>(bounds), record + load<uint32_t>(bounds + sizeof(uint32_t))};
+  }
+
+  // Gives each record's value, as a string_view or an unsigned number. Returns whether any is null.
+  template <class T>
+  bool read(RecordSpan records, T* values) const {
+    // No store can change these copies, so they stay in registers.
+    const size_t at = offset;
+    const size_t width = storage.width;
+    const size_t flags_at = column / 8;
+    char flags = 0;
+    for (size_t row = 0; row < records.size(); ++row) {
+      const char* const record = records[row].data();
+      flags |= record[flags_at];
+      if constexpr (std::is_same_v<T, std::string_view>) {
+        values[row] = bytes_at(record, at, width);
+      } else {
+        values[row] = width == 1 ? T{load<uint8_t>(record + at)} : load<T>(record + at);
+      }
+    }
+    return (flags >> (column % 8) & 1) != 0;
   }
 
   Storage storage;

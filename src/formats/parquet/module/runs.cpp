@@ -12,6 +12,18 @@ constexpr size_t kGroup = 8;
 constexpr size_t kShortestRepeat = 3 * kGroup;  // shorter ones cost readers more than they save
 constexpr size_t kLongestPacked = 63 * kGroup;  // so that a run's header is one byte
 
+constexpr int kMostBitsInQuarter = 15;  // four values, and half a byte before them, fit in a word
+
+// No value waits for the one before it.
+void pack_group(const uint32_t* values, int bits, char* to) {
+  const auto pack_four = [bits](const uint32_t* four) {
+    return (four[0] | four[1] << bits) | uint64_t{four[2] | four[3] << bits} << 2 * bits;
+  };
+  const uint64_t first = pack_four(values);
+  store(to, first);
+  store(to + bits / 2, first >> bits / 2 * 8 | pack_four(values + kGroup / 2) << bits % 2 * 4);
+}
+
 void encode_packed(std::span<const uint32_t> values, int bits, Bytes& out) {
   while (!values.empty()) {
     const size_t count = std::min(values.size(), kLongestPacked);
@@ -27,6 +39,11 @@ void pack_bits(std::span<const uint32_t> values, int bits, Bytes& out) {
   const size_t size = (values.size() + kGroup - 1) / kGroup * static_cast<size_t>(bits);
   char* to = out.room(size);
   char* const end = to + size;
+  if (bits <= kMostBitsInQuarter) {
+    for (; values.size() >= kGroup; values = values.subspan(kGroup), to += bits) {
+      pack_group(values.data(), bits, to);
+    }
+  }
   uint64_t word = 0;
   int filled = 0;
   for (const uint32_t value : values) {

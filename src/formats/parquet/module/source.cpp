@@ -37,17 +37,17 @@ void check_ends(File& file, const std::string& name) {
 
 // A category's values are in order in its dictionaries, which also hold those that no row has.
 // Without a rank, the first dictionary will do.
-std::vector<std::string> read_categories(pq::ParquetFileReader& file,
-                                         const ParquetSource::Field& field, bool is_ordered) {
-  const pq::FileMetaData& metadata = *file.metadata();
+std::vector<std::string> read_categories(const StoredFile& file, const ParquetSource::Field& field,
+                                         bool is_ordered) {
+  const pq::FileMetaData& metadata = file.metadata();
   std::vector<std::string> categories;
   std::unordered_set<std::string> seen;
   for (int i = 0; i < metadata.num_row_groups() && (is_ordered || i == 0); ++i) {
-    const std::shared_ptr<pq::RowGroupReader> group = file.RowGroup(i);
-    if (group->metadata()->num_rows() == 0) continue;
+    const std::unique_ptr<pq::RowGroupMetaData> group = metadata.RowGroup(i);
+    if (group->num_rows() == 0) continue;
+    PageQueue pages(file, *group->ColumnChunk(field.index));
     const std::unique_ptr<ColumnReader> column =
-        ColumnReader::open(group->GetColumnPageReader(field.index),
-                           *metadata.schema()->Column(field.index), field.storage);
+        ColumnReader::open(pages, *metadata.schema()->Column(field.index), field.storage);
     column->start();
     const Texts& entries = column->dictionary();
     if (!is_ordered && entries.size() > kMostUnorderedCategories) return {};
@@ -60,10 +60,15 @@ std::vector<std::string> read_categories(pq::ParquetFileReader& file,
 
 }  // namespace
 
+std::span<const int> ParquetSource::Field::leaves() const {
+  if (nested) return nested->leaves;
+  return {&index, index >= 0 ? size_t{1} : 0};
+}
+
 ParquetSource::ParquetSource(const Format& format, Input& input, Context& context)
     : Source(format, input), context(context) {
-  const std::unique_ptr<pq::ParquetFileReader> file = open_file();
-  const std::shared_ptr<pq::FileMetaData> metadata = file->metadata();
+  const StoredFile file = open_file();
+  const std::shared_ptr<pq::FileMetaData> metadata = file.reader->metadata();
   const Annotations annotations(*metadata);
   if (const auto& entries = metadata->key_value_metadata()) {
     if (!std::ranges::all_of(entries->keys(), Annotations::has_key))
@@ -77,7 +82,7 @@ ParquetSource::ParquetSource(const Format& format, Input& input, Context& contex
     if (!is_utf8(node.name())) fail_damaged("a column's name is not UTF-8");
     if (node.is_group() || node.is_repeated()) {
       guard([&] {
-        if (!nested) nested.emplace(*file, annotations);
+        if (!nested) nested.emplace(*file.reader, annotations);
         fields.push_back({-1, Storage::of_nested()});
         schema.push_back(nested->describe(i, fields.back().nested));
       });
@@ -86,7 +91,7 @@ ParquetSource::ParquetSource(const Format& format, Input& input, Context& contex
     const int index = columns.ColumnIndex(node);
     if (std::optional<Storage> storage = Storage::of(*columns.Column(index))) {
       Column column = annotations.describe(i, *columns.Column(index), *storage);
-      add_column(std::move(column), {index, *storage}, *file);
+      add_column(std::move(column), {index, *storage}, file);
     } else {
       schema.push_back({.name = node.name(),
                         .type = Type::binary,
@@ -97,7 +102,7 @@ ParquetSource::ParquetSource(const Format& format, Input& input, Context& contex
   if (annotations.pandas && annotations.pandas->range()) add_range(*annotations.pandas->range());
 }
 
-void ParquetSource::add_column(Column column, const Field& field, pq::ParquetFileReader& file) {
+void ParquetSource::add_column(Column column, const Field& field, const StoredFile& file) {
   using Variant = TypeDetails::Variant;
   if (TypeDetails& details = column.details; is_category(column)) {
     const bool is_ordered = details.variant == Variant::ordered_category;
@@ -127,13 +132,14 @@ std::string ParquetSource::locate(uint64_t line, std::string_view column) const 
   return column.empty() ? place : fmt::format("{}, column {}", place, shown(column));
 }
 
-std::unique_ptr<pq::ParquetFileReader> ParquetSource::open_file(arrow::MemoryPool* pool) const {
+StoredFile ParquetSource::open_file(arrow::MemoryPool* pool) const {
   const std::shared_ptr<File> file = input.open_file();
   check_ends(*file, input.name());
   pq::ReaderProperties properties(pool);
   properties.enable_buffered_stream();  // so that a row group of any size is read page by page
   properties.set_page_checksum_verification(true);
-  return guard([&] { return pq::ParquetFileReader::Open(as_arrow_file(file), properties); });
+  return {file, file->status().size, pool,
+          guard([&] { return pq::ParquetFileReader::Open(as_arrow_file(file), properties); })};
 }
 
 void ParquetSource::fail_damaged(std::string_view detail) const {

@@ -2,13 +2,14 @@
 
 #include <arrow/memory_pool.h>
 #include <parquet/exception.h>
-#include <parquet/file_reader.h>
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <vector>
 
+#include "formats/parquet/module/pages.h"
 #include "formats/parquet/module/pandas_notes.h"
 #include "formats/parquet/module/storage.h"
 #include "riffle/format.h"
@@ -21,6 +22,9 @@ class ParquetSource final : public Source {
  public:
   // One for each column of `schema`.
   struct Field {
+    // The file's columns that hold it.
+    [[nodiscard]] std::span<const int> leaves() const;
+
     int index;  // among the file's columns; -1 if it is nested, or not one that can be read
     Storage storage;
     std::shared_ptr<const NestedField> nested;
@@ -32,8 +36,7 @@ class ParquetSource final : public Source {
   [[nodiscard]] std::string locate(uint64_t line, std::string_view column) const override;
 
   // Reads the footer again, as it may be large and a job may have thousands of sources.
-  [[nodiscard]] std::unique_ptr<pq::ParquetFileReader> open_file(
-      arrow::MemoryPool* pool = arrow::system_memory_pool()) const;
+  [[nodiscard]] StoredFile open_file(arrow::MemoryPool* pool = arrow::system_memory_pool()) const;
 
   // Runs calls into libparquet, and turns their complaints into an Error that names the file.
   template <class Calls>
@@ -53,7 +56,7 @@ class ParquetSource final : public Source {
 
  private:
   [[noreturn]] void fail_damaged(std::string_view detail) const;
-  void add_column(Column column, const Field& field, pq::ParquetFileReader& file);
+  void add_column(Column column, const Field& field, const StoredFile& file);
   void add_range(const RangeIndex& index);
 };
 

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "util/padded.h"
 
@@ -19,53 +23,12 @@ pq::EncodedStatistics range(std::string_view least, std::string_view most) {
   return statistics;
 }
 
-template <class T, class Bits>
-pq::EncodedStatistics range_as(std::span<const Bits> values, size_t width) {
-  T least = std::bit_cast<T>(values.front());
-  T most = least;
-  bool has_nan = false;
-  for (const Bits bits : values) {
-    const T value = std::bit_cast<T>(bits);
-    least = std::min(least, value);
-    most = std::max(most, value);
-    if constexpr (std::is_floating_point_v<T>) has_nan |= std::isnan(value);
-  }
-  if (has_nan) return {};
-  if constexpr (std::is_floating_point_v<T>) {  // a range that ends at zero holds both zeros
-    if (least == 0) least = -T{0};
-    if (most == 0) most = T{0};
-  }
-  return range({reinterpret_cast<const char*>(&least), width},
-               {reinterpret_cast<const char*>(&most), width});
-}
-
-template <class Float, class Bits>
-pq::EncodedStatistics range_of_numbers(std::span<const Bits> values, const Storage& storage) {
-  if (values.empty()) return {};
-  if (storage.form == Form::floating) return range_as<Float>(values, storage.width);
-  if (storage.form == Form::unsigned_integer) return range_as<Bits>(values, storage.width);
-  return range_as<std::make_signed_t<Bits>>(values, storage.width);
-}
-
-}  // namespace
-
-pq::EncodedStatistics find_range(std::span<const uint32_t> values, const Storage& storage) {
-  return range_of_numbers<float>(values, storage);
-}
-
-pq::EncodedStatistics find_range(std::span<const uint64_t> values, const Storage& storage) {
-  return range_of_numbers<double>(values, storage);
-}
-
-pq::EncodedStatistics find_range(std::span<const std::string_view> values, const Storage& storage) {
-  if (values.empty() || storage.form == Form::int96 || storage.form == Form::floating) return {};
-  const bool is_signed = storage.form == Form::decimal;
+void widen_texts(std::span<const std::string_view> values, bool is_signed, std::string_view& least,
+                 std::string_view& most) {
   const auto is_less = [is_signed](std::string_view a, std::string_view b) {
     if (is_signed && a[0] != b[0]) return static_cast<int8_t>(a[0]) < static_cast<int8_t>(b[0]);
     return compare_padded(a, b) < 0;
   };
-  std::string_view least = values.front();
-  std::string_view most = least;
   for (const std::string_view value : values) {
     if (is_less(value, least)) {
       least = value;
@@ -73,7 +36,60 @@ pq::EncodedStatistics find_range(std::span<const std::string_view> values, const
       most = value;
     }
   }
-  return range(least, most);
 }
+
+}  // namespace
+
+template <class T>
+void Range<T>::widen(std::span<const T> values, const Storage& storage) {
+  if (values.empty()) return;
+  if (std::exchange(is_empty_, false)) least_ = most_ = values.front();
+  if constexpr (std::is_same_v<T, std::string_view>) {
+    is_ordered_ = storage.form != Form::int96 && storage.form != Form::floating;
+    if (is_ordered_) widen_texts(values, storage.form == Form::decimal, least_, most_);
+  } else if (storage.form == Form::floating) {
+    widen_as<std::conditional_t<sizeof(T) == sizeof(float), float, double>>(values);
+  } else if (storage.form == Form::unsigned_integer) {
+    widen_as<T>(values);
+  } else {
+    widen_as<std::make_signed_t<T>>(values);
+  }
+}
+
+template <class T>
+template <class Number>
+void Range<T>::widen_as(std::span<const T> values) {
+  auto least = std::bit_cast<Number>(least_);
+  auto most = std::bit_cast<Number>(most_);
+  bool has_nan = false;
+  for (const T bits : values) {
+    const auto value = std::bit_cast<Number>(bits);
+    least = std::min(least, value);
+    most = std::max(most, value);
+    if constexpr (std::is_floating_point_v<Number>) has_nan |= std::isnan(value);
+  }
+  if constexpr (std::is_floating_point_v<Number>) {  // a range that ends at zero holds both zeros
+    if (least == 0) least = -Number{0};
+    if (most == 0) most = Number{0};
+  }
+  least_ = std::bit_cast<T>(least);
+  most_ = std::bit_cast<T>(most);
+  is_ordered_ &= !has_nan;
+}
+
+template <class T>
+pq::EncodedStatistics Range<T>::encode(const Storage& storage) const {
+  if (is_empty_ || !is_ordered_) return {};
+  if constexpr (std::is_same_v<T, std::string_view>) {
+    return range(least_, most_);
+  } else {
+    return range({reinterpret_cast<const char*>(&least_), storage.width},
+                 {reinterpret_cast<const char*>(&most_), storage.width});
+  }
+}
+
+template class Range<uint32_t>;
+template class Range<uint64_t>;
+template class Range<std::string_view>;
 
 }  // namespace riffle::parquet

@@ -2,18 +2,30 @@
 
 #include <parquet/statistics.h>
 
-#include <cstdint>
 #include <span>
-#include <string_view>
 
 #include "formats/parquet/module/storage.h"
 
 namespace riffle::parquet {
 
-// The least and the greatest of a column's stored values, by which readers skip row groups. They
-// are left unset where Parquet defines no order or readers disagree on it. Texts must be padded.
-pq::EncodedStatistics find_range(std::span<const uint32_t> values, const Storage& storage);
-pq::EncodedStatistics find_range(std::span<const uint64_t> values, const Storage& storage);
-pq::EncodedStatistics find_range(std::span<const std::string_view> values, const Storage& storage);
+// The least and the greatest of a column's stored values, by which readers skip row groups. T is
+// uint32_t, uint64_t, or a string_view that is padded and outlives the range.
+template <class T>
+class Range {
+ public:
+  void widen(std::span<const T> values, const Storage& storage);
+
+  // They are left unset where Parquet defines no order or readers disagree on it.
+  [[nodiscard]] pq::EncodedStatistics encode(const Storage& storage) const;
+
+ private:
+  template <class Number>
+  void widen_as(std::span<const T> values);
+
+  T least_{};
+  T most_{};
+  bool is_empty_ = true;
+  bool is_ordered_ = true;
+};
 
 }  // namespace riffle::parquet

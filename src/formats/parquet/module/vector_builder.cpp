@@ -1,7 +1,6 @@
 #include "formats/parquet/module/vector_builder.h"
 
-#include <parquet/exception.h>
-
+#include "formats/parquet/module/pages.h"
 #include "formats/parquet/module/record.h"
 #include "table/vectors.h"
 
@@ -71,15 +70,9 @@ void VectorBuilder::add_plain_texts(std::string_view& page, size_t count, Vector
   const char* const base = texts.bytes.data();
   uint32_t* offset = texts.offsets.room(count);
   for (; count > 0; --count) {
-    const auto left = static_cast<size_t>(end - from);
-    const size_t size = left >= sizeof(uint32_t) ? load<uint32_t>(from) : 0;
-    if (sizeof(uint32_t) + size + kPadding <= left) [[likely]] {
-      copy_padded(to, {from + sizeof(uint32_t), size});
-    } else if (sizeof(uint32_t) + size <= left) {
-      std::memcpy(to, from + sizeof(uint32_t), size);
-    } else {
-      throw pq::ParquetException("a page lacks values");
-    }
+    const size_t size = load<uint32_t>(from);
+    require(sizeof(uint32_t) + size <= static_cast<size_t>(end - from), "a page lacks values");
+    copy_padded(to, {from + sizeof(uint32_t), size});
     from += sizeof(uint32_t) + size;
     to += size;
     *offset++ = static_cast<uint32_t>(to - base);
@@ -123,10 +116,11 @@ bool VectorBuilder::end(std::span<const int16_t> present, Vector& out) {
 }
 
 void VectorBuilder::check_codes(const Vector& out) const {
-  uint32_t highest = 0;
-  for (const uint32_t code : out.codes) highest = std::max(highest, code);
-  if (highest >= dictionary_->size())
-    throw pq::ParquetException("a value is not in its dictionary");
+  // Only a code that is out of range has its top bit set, or sets that of the difference.
+  const auto last = static_cast<uint32_t>(dictionary_->size() - 1);
+  uint32_t bits = 0;
+  for (const uint32_t code : out.codes) bits |= code | (last - code);
+  require(bits >> 31 == 0, "a value is not in its dictionary");
 }
 
 // A writer goes on with plain pages once its dictionary is full, so a vector may start with codes.

@@ -41,7 +41,7 @@ class VectorBuilder {
     }
     speller_.spell(values, out.texts);
   }
-  // Takes texts off a page that has each after its length.
+  // Takes texts off a padded page that has each after its length.
   void add_plain_texts(std::string_view& page, size_t count, Vector& out);
   // Returns room for the indexes of this many entries of the dictionary.
   static uint32_t* add_codes(size_t count, Vector& out);

@@ -1,8 +1,6 @@
 #include "formats/parquet/module/writer.h"
 
 #include <arrow/memory_pool.h>
-#include <parquet/column_page.h>
-#include <parquet/column_writer.h>
 #include <parquet/file_writer.h>
 
 #include <algorithm>
@@ -13,6 +11,7 @@
 #include "formats/parquet/module/arrow_io.h"
 #include "formats/parquet/module/chunk.h"
 #include "formats/parquet/module/chunk_copier.h"
+#include "formats/parquet/module/chunk_entry.h"
 #include "util/parallel.h"
 #include "util/pool.h"
 
@@ -30,27 +29,13 @@ constexpr size_t kTinyFile = size_t{1} << 20;
 constexpr size_t kMostThreadsForGroup = 4;
 constexpr uint64_t kMostMemory = uint64_t{384} << 20;  // for the groups that are being encoded
 
-// Arrow's own levels for these two are many times slower for a few percent.
-pq::CodecOptions codec_options(pq::Compression::type codec) {
-  if (codec == pq::Compression::GZIP) return pq::CodecOptions(6);
-  if (codec == pq::Compression::BROTLI) return pq::CodecOptions(4);
-  return pq::CodecOptions();
-}
-
 // One row group on its way to the file.
 struct RowGroup {
   Records records;
-  std::deque<PerWorker<ChunkEncoder>> encoders;
+  std::deque<ChunkEncoder> encoders;
   std::vector<Chunk> chunks;
   std::vector<NestedChunks> nested;  // for the columns that have those instead
 };
-
-// Removes the first `size` bytes, and returns Arrow's view of them.
-std::shared_ptr<arrow::Buffer> take_buffer(std::string_view& bytes, size_t size) {
-  auto buffer = std::make_shared<arrow::Buffer>(bytes.substr(0, size));
-  bytes.remove_prefix(size);
-  return buffer;
-}
 
 // The thread whose records complete a row group encodes it, while the others fill the next.
 class ParquetWriter final : public Writer {
@@ -123,19 +108,23 @@ class ParquetWriter final : public Writer {
   }
 
   void encode(RowGroup& group, size_t threads) const {
-    while (group.encoders.size() < threads) {
-      group.encoders.push_back(
-          {ChunkEncoder(pq::GetCodec(design_.codec, codec_options(design_.codec)))});
-    }
-    const std::vector<Slot>& slots = design_.layout.slots;
+    while (group.encoders.size() < threads) group.encoders.emplace_back(design_.codec);
+    const std::span<const Slot> slots = design_.layout.slots;
     group.chunks.resize(slots.size());
     group.nested.resize(slots.size());
-    parallel_for(threads, slots.size(), [&](size_t column, Turn& turn) {
-      const Slot& slot = slots[column];
-      if (const auto nested = design_.nested.find(column); nested != design_.nested.end()) {
-        group.nested[column] = nested->second.encode(group.records, slot, design_.properties);
-      } else {
-        group.encoders[turn.worker()].encode(group.records, slot, group.chunks[column]);
+    // Threads share the work more evenly in narrow bands.
+    const size_t band = threads == 1 ? ChunkEncoder::kMostColumns
+                                     : std::clamp<size_t>(slots.size() / (4 * threads), 1,
+                                                          ChunkEncoder::kMostColumns);
+    parallel_for(threads, (slots.size() + band - 1) / band, [&](size_t number, Turn& turn) {
+      const size_t first = number * band;
+      const std::span<const Slot> own = slots.subspan(first, std::min(band, slots.size() - first));
+      group.encoders[turn.worker()].encode(group.records, own,
+                                           std::span(group.chunks).subspan(first));
+      for (const Slot& slot : own) {
+        const auto nested = design_.nested.find(slot.column);
+        if (nested == design_.nested.end()) continue;
+        group.nested[slot.column] = nested->second.encode(group.records, slot, design_.properties);
       }
     });
   }
@@ -146,35 +135,28 @@ class ParquetWriter final : public Writer {
     int64_t written = 0;
     for (size_t i = 0; i < group.chunks.size(); ++i) {
       written += group.nested[i].file ? copy_chunks(group.nested[i], *stream_, *entry)
-                                      : put(group.chunks[i], entry->NextColumnChunk());
+                                      : put(group.chunks[i], group.records.size(), *entry);
     }
     entry->Finish(written);
   }
 
-  int64_t put(const Chunk& chunk, pq::ColumnChunkMetaDataBuilder* column) {
-    const std::unique_ptr<pq::PageWriter> pages = pq::PageWriter::Open(
-        stream_, design_.codec, column, -1, -1, arrow::system_memory_pool(),
-        /*buffered_row_group=*/false, nullptr, nullptr, /*page_write_checksum_enabled=*/true,
-        nullptr, nullptr, codec_options(design_.codec));
-    std::string_view bytes = chunk.bytes.view();
-    const bool has_dictionary = chunk.dictionary_entries > 0;
-    int64_t written = 0;
-    if (has_dictionary) {
-      written += pages->WriteDictionaryPage({take_buffer(bytes, chunk.dictionary_size),
-                                             static_cast<int32_t>(chunk.dictionary_entries),
-                                             pq::Encoding::PLAIN});
-    }
-    for (const Chunk::Page& page : chunk.pages) {
-      written += pages->WriteDataPage(pq::DataPageV1(
-          take_buffer(bytes, page.size), static_cast<int32_t>(page.rows),
-          has_dictionary ? pq::Encoding::RLE_DICTIONARY : pq::Encoding::PLAIN, pq::Encoding::RLE,
-          pq::Encoding::RLE, static_cast<int64_t>(page.uncompressed_size)));
-    }
-    pq::EncodedStatistics statistics = chunk.statistics;
-    statistics.set_is_signed(column->descr()->sort_order() == pq::SortOrder::SIGNED);
-    column->SetStatistics(statistics);
-    pages->Close(has_dictionary, /*fallback=*/false);
-    return written;
+  // Returns its size uncompressed.
+  int64_t put(const Chunk& chunk, size_t rows, pq::RowGroupMetaDataBuilder& group) {
+    const auto& [dictionary, data, statistics] = chunk;
+    ChunkEntry entry{.codec = design_.codec,
+                     .values = static_cast<int64_t>(rows),
+                     .size = std::ssize(dictionary.bytes) + std::ssize(data.bytes),
+                     .uncompressed_size = dictionary.uncompressed_size + data.uncompressed_size,
+                     .before_data = std::ssize(dictionary.bytes),
+                     .statistics = statistics};
+    const bool has_dictionary = dictionary.count > 0;
+    if (has_dictionary) entry.dictionary_pages[pq::Encoding::PLAIN] = dictionary.count;
+    entry.data_pages[has_dictionary ? pq::Encoding::RLE_DICTIONARY : pq::Encoding::PLAIN] =
+        data.count;
+    entry.add_to(group, *stream_->Tell());
+    stream_->put(dictionary.bytes.view());
+    stream_->put(data.bytes.view());
+    return entry.uncompressed_size;
   }
 
   const FileDesign& design_;
