@@ -6,6 +6,7 @@
 #include "jobs/phases.h"
 #include "jobs/target.h"
 #include "operators/common_spelling.h"
+#include "operators/entry_keys.h"
 #include "operators/group_table.h"
 #include "operators/match_keys.h"
 #include "operators/row_place.h"
@@ -208,15 +209,17 @@ class GroupJob final : public FoldingJob {
     const Budget& budget = job_.context.budget();
     design_.memory = std::min(budget.memory / 6 / budget.threads, kMostForTable);
     std::vector<PerWorker<std::optional<GroupTable>>> tables(budget.threads);
-    job_.run("grouping", {.keyer = keys_.keyer(),
-                          .verify =
-                              [&](Work& work, Turn& turn) {
-                                std::optional<GroupTable>& table = tables[turn.worker()];
-                                if (!table) table.emplace(design_, sorter, turn.worker());
-                                table->add(work);
-                                grouped_ += work.batch.size();
-                              },
-                          .vectors = Vectors::kept});
+    std::vector<PerWorker<EntryKeys>> entry_keys(budget.threads);
+    const auto add = [&](Work& work, Turn& turn) {
+      const std::span<const uint32_t> key_numbers =
+          entry_keys[turn.worker()].encode(keys_, work.batch, work.keys);
+      if (key_numbers.empty()) encode(work, job_.table, keys_.keyer(), nullptr);
+      std::optional<GroupTable>& table = tables[turn.worker()];
+      if (!table) table.emplace(design_, sorter, turn.worker());
+      table->add(work, key_numbers);
+      grouped_ += work.batch.size();
+    };
+    job_.run("grouping", {.verify = add, .vectors = Vectors::kept});
     parallel_for(budget.threads, tables.size(), [&](size_t worker, Turn&) {
       if (tables[worker]) tables[worker]->flush();
       tables[worker].reset();

@@ -47,9 +47,10 @@ class SplitJob {
     Series series(limits, [&](uint64_t number) {
       return pieces_.open(plan_.piece({}, number), {0, number});
     });
-    job_.run("splitting", {.encoder = &pieces_.encoder(), .deliver = [&](Work& work, Turn& turn) {
-                             series.write(work.records, turn);
-                           }});
+    job_.run("splitting",
+             {.encoder = &pieces_.encoder(),
+              .deliver = [&](Work& work, Turn& turn) { series.write(work.records, turn); },
+              .vectors = Vectors::kept});
     series.finish();
   }
 
@@ -58,7 +59,8 @@ class SplitJob {
         "splitting",
         {.keyer = [&](Batch& batch, Records& keys) { encode_group_keys(batch, plan_.by(), keys); },
          .encoder = &encoder,
-         .deliver = [&](Work& work, Turn& turn) { grouper.add(work.keys, work.records, turn); }});
+         .deliver = [&](Work& work, Turn& turn) { grouper.add(work.keys, work.records, turn); },
+         .vectors = Vectors::kept});
     grouper.finish();
   }
 

@@ -12,6 +12,7 @@ constexpr size_t kFewestSlots = 1024;
 constexpr size_t kSparseUpTo = size_t{16} << 10;  // slots; a collision costs a mispredicted branch
 constexpr uint64_t kSmallTable = uint64_t{512} << 10;
 constexpr int kGroupBits = 32;
+constexpr uint32_t kNoGroup = UINT32_MAX;
 
 uint32_t group_in(uint64_t slot) { return static_cast<uint32_t>(slot) - 1; }
 uint32_t hash_in(uint64_t slot) { return static_cast<uint32_t>(slot >> kGroupBits); }
@@ -33,11 +34,11 @@ GroupTable::GroupTable(const Design& design, Sorter& sorter, size_t worker)
   make_empty(slots_, kFewestSlots);
 }
 
-void GroupTable::add(Work& work) {
+void GroupTable::add(Work& work, std::span<const uint32_t> key_numbers) {
   expr::Frame frame(work.batch, "");
   uint32_t number = 0;
   const auto sort_value = [&](size_t place, expr::Comparand key, std::string_view value) {
-    begin_record(work.keys[frame.row(place)]);
+    begin_record(keys_[groups_[place]]);
     const uint32_t big_endian = __builtin_bswap32(number);
     sort_keys_.bytes().append(reinterpret_cast<const char*>(&big_endian), kNumberSize);
     sort_keys_.bytes().append(key);
@@ -46,10 +47,16 @@ void GroupTable::add(Work& work) {
   };
   expr::Targets targets{groups_.data(), 0, work.batch.source_number, arena_, sort_value};
 
+  groups_of_keys_.assign(key_numbers.empty() ? 0 : work.keys.size(), kNoGroup);
   frame.for_each_chunk([&](expr::Places& places) {
     for (const auto& accumulator : accumulators_) accumulator->read(frame, places);
     frame.drop_rejected(places);
-    find_groups(frame, places, work);
+    make_room(places.size());
+    if (key_numbers.empty()) {
+      find_groups(frame, places, work);
+    } else {
+      find_shared_groups(frame, places, work, key_numbers);
+    }
     targets.group_count = keys_.size();
     for (number = 0; number < accumulators_.size(); ++number) {
       accumulators_[number]->add(frame, places, targets);
@@ -80,6 +87,7 @@ void GroupTable::flush() {
   for (const auto& accumulator : accumulators_) accumulator->clear();
   keys_.clear();
   first_rows_.clear();
+  std::ranges::fill(groups_of_keys_, kNoGroup);
   arena_.clear();
   rows_ = 0;
   make_empty(slots_, slots_.size());
@@ -87,8 +95,6 @@ void GroupTable::flush() {
 
 [[gnu::flatten]] void GroupTable::find_groups(const expr::Frame& frame, const expr::Places& places,
                                               const Work& work) {
-  const size_t most = keys_.size() + places.size();
-  while (most * (slots_.size() < kSparseUpTo ? 8 : 2) > slots_.size()) grow();
   // Until a place's group is found, its entry holds its hash.
   for (const uint16_t place : places) {
     groups_[place] = static_cast<uint32_t>(hash_padded(work.keys[frame.row(place)]));
@@ -96,20 +102,44 @@ void GroupTable::flush() {
   }
   for (const uint16_t place : places) {
     const size_t row = frame.row(place);
-    uint64_t& slot = slot_for(work.keys[row], groups_[place]);
-    if (slot == 0) {
-      add_group(work, row);
-      slot = uint64_t{groups_[place]} << kGroupBits | keys_.size();
-    }
-    groups_[place] = group_in(slot);
+    groups_[place] = find_group(work.keys[row], groups_[place], work.batch, row);
   }
 }
 
-[[gnu::noinline]] void GroupTable::add_group(const Work& work, size_t row) {
-  keys_.add(work.keys[row]);
-  RowId(work.batch.source_number, work.batch.line(row)).pack(first_rows_.bytes());
-  pack_row(work.batch, row, design_.key_columns, first_rows_.bytes());
+void GroupTable::find_shared_groups(const expr::Frame& frame, const expr::Places& places,
+                                    const Work& work, std::span<const uint32_t> key_numbers) {
+  for (const uint16_t place : places) {
+    const size_t row = frame.row(place);
+    uint32_t& group = groups_of_keys_[key_numbers[row]];
+    if (group == kNoGroup) {
+      const std::string_view key = work.keys[key_numbers[row]];
+      group = find_group(key, static_cast<uint32_t>(hash_padded(key)), work.batch, row);
+    }
+    groups_[place] = group;
+  }
+}
+
+// Adds the group if the row is its first.
+inline uint32_t GroupTable::find_group(std::string_view key, uint32_t hash, const Batch& batch,
+                                       size_t row) {
+  uint64_t& slot = slot_for(key, hash);
+  if (slot == 0) {
+    add_group(key, batch, row);
+    slot = uint64_t{hash} << kGroupBits | keys_.size();
+  }
+  return group_in(slot);
+}
+
+[[gnu::noinline]] void GroupTable::add_group(std::string_view key, const Batch& batch, size_t row) {
+  keys_.add(key);
+  RowId(batch.source_number, batch.line(row)).pack(first_rows_.bytes());
+  pack_row(batch, row, design_.key_columns, first_rows_.bytes());
   first_rows_.end_record();
+}
+
+void GroupTable::make_room(size_t groups) {
+  const size_t most = keys_.size() + groups;
+  while (most * (slots_.size() < kSparseUpTo ? 8 : 2) > slots_.size()) grow();
 }
 
 [[gnu::noinline]] void GroupTable::grow() {

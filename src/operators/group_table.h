@@ -36,13 +36,18 @@ class GroupTable {
   GroupTable(const Design& design, Sorter& sorter, size_t worker);
 
   // Adds the rows of work that has their keys, and rejects those that an aggregate cannot read.
-  void add(Work& work);
+  // `key_numbers` says which key each row has, and is empty if each has its own.
+  void add(Work& work, std::span<const uint32_t> key_numbers);
   void flush();
 
  private:
   void flush_full();
   void find_groups(const expr::Frame& frame, const expr::Places& places, const Work& work);
-  void add_group(const Work& work, size_t row);
+  void find_shared_groups(const expr::Frame& frame, const expr::Places& places, const Work& work,
+                          std::span<const uint32_t> key_numbers);
+  uint32_t find_group(std::string_view key, uint32_t hash, const Batch& batch, size_t row);
+  void add_group(std::string_view key, const Batch& batch, size_t row);
+  void make_room(size_t groups);
   void grow();
   [[nodiscard]] uint64_t& slot_for(std::string_view key, uint32_t hash);
   [[nodiscard]] uint64_t footprint() const;
@@ -62,6 +67,8 @@ class GroupTable {
   Records first_rows_;
   Arena arena_;
   std::vector<uint32_t> groups_;  // of the places of a chunk
+  std::vector<uint32_t>
+      groups_of_keys_;  // where rows share keys: of those that have been looked up
 
   Records sort_keys_;
   Records sort_values_;

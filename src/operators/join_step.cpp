@@ -9,7 +9,7 @@ using How = JoinOptions::How;
 // Walks down the rows of a batch, and pairs each with its matches, a batchful at a time.
 class JoinStep::Pairs {
  public:
-  Pairs(const JoinStep& step, const Batch& batch, Pool<Records>::Lease keys)
+  Pairs(const JoinStep& step, Batch& batch, Pool<Records>::Lease keys)
       : step_(step),
         design_(step.design_),
         batch_(batch),
@@ -22,7 +22,10 @@ class JoinStep::Pairs {
   // Finds the next pairs.
   void gather(Arena& arena) {
     rows_.clear();
-    if (row_ > 0 || found_for_row_ > 0 || !gather_only_matches()) matches_.clear();
+    if (row_ > 0 || found_for_row_ > 0 || !gather_only_matches()) {
+      matches_.clear();
+      batch_.spell_vectors();  // only rows of fields can be measured and copied
+    }
     for (size_t size = 0; !is_done() && size < design_.part_size;) size += gather_for_row(arena);
     if (step_.counts_ != nullptr) book();
   }
@@ -121,7 +124,7 @@ class JoinStep::Pairs {
 
   const JoinStep& step_;
   const Design& design_;
-  const Batch& batch_;
+  Batch& batch_;
   Pool<Records>::Lease lease_;
   const Records& keys_;
   std::unique_ptr<Lookup::Cursor> cursor_;

@@ -36,6 +36,7 @@ class JoinStep final : public Step {
   // Earlier passes are previews, and count for nothing.
   void begin_last_pass(Counts& counts, NearMisses& near_misses);
 
+  [[nodiscard]] bool takes_vectors() const override { return true; }
   void apply(Batch& batch) const override;
 
  private:

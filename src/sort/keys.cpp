@@ -107,7 +107,7 @@ class Keys::Chunk {
 
  private:
   // Digits are worked out first, as no row's then wait for the length of the key before.
-  size_t read_stored(size_t count) {
+  [[gnu::flatten]] size_t read_stored(size_t count) {
     const Vector::Type type = stored_->type();
     digits_.resize(type.form == Vector::Form::decimal ? count : 0);
     for (size_t row = first_row_; ShortNumbers::Number& digits : digits_) {

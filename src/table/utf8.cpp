@@ -65,7 +65,8 @@ void reject_invalid_utf8(Batch& batch, const Schema& schema) {
     if (vector ? are_all_entries_valid(*vector) : is_valid) continue;
     for (size_t row = 0; row < batch.size(); ++row) {
       const std::string_view text = batch.cell(row, column).text;
-      if (!is_utf8(text)) batch.reject(row, schema[column].name, describe_invalid_utf8(text));
+      if (is_all_ascii(text) || is_utf8(text)) continue;
+      batch.reject(row, schema[column].name, describe_invalid_utf8(text));
     }
   }
 }

@@ -77,7 +77,8 @@ char* Texts::room(uint64_t count) {
   return bytes.room(count);
 }
 
-void VectorColumn::spell(size_t first, std::span<std::string_view> texts, Arena& arena) const {
+[[gnu::flatten]] void VectorColumn::spell(size_t first, std::span<std::string_view> texts,
+                                          Arena& arena) const {
   VectorColumn column = *this;  // which the texts cannot overwrite, so it stays in registers
   column.rows_ += first;
   const Vector& values = entries();

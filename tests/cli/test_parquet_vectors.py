@@ -147,6 +147,8 @@ def test_keys_and_totals_are_the_same(sh, seed):
         "dedupe in.parquet --to csv --by real,word,day",
         "check in.parquet -k price",
         "group in.parquet --by day,flag --agg 'sum(big), mean(price), max(moment), min(real)'",
+        "group in.parquet --by word --agg 'count_distinct(price), median(whole), first(n)'",
+        "group in.parquet --by real:desc,flag --where 'n % 3 > 0' --memory 16M",
         "convert in.parquet --set 'next = nano + 1, year = year(moment), half = price / 2'",
     ]
     for job in jobs:
@@ -162,6 +164,23 @@ def test_outputs_are_the_same(sh, seed):
     sh("riffle sort in.parquet -k word -o quick.parquet")
     sh(f"{SPELLED} sort in.parquet -k word -o ../spelled.parquet")
     sh("cmp quick.parquet spelled.parquet")
+
+
+def test_a_bad_key_among_a_dictionarys_entries_rejects_each_of_its_rows(sh):
+    pq.write_table(pa.table({"key": ["7", "x", "7.0"] * 20}), sh.folder / "in.parquet")
+    done = sh.run("riffle group in.parquet --by key:number --rejects bad.csv")
+    assert (done.status, done.out) == (3, "key,count\n7,40\n")
+    assert sh.read("bad.csv").count("in.parquet") == 20
+
+
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_joined_values_are_quoted_beside_vectors(sh, repeats):
+    pq.write_table(pa.table({"n": range(7), "text": ["a,b"] * 7}), sh.folder / "in.parquet")
+    notes = ["plain", '"x,y"', '""', "", '"\\N"', '"12"" pipe"']
+    sh.write("notes.csv", "n,note\n" + "".join(f"{n},{v}\n" for n, v in enumerate(notes)) * repeats)
+    rows = "".join(f'{n},"a,b",{note}\n' * repeats for n, note in enumerate(notes))
+    joined = sh("riffle join in.parquet notes.csv --on n --how left --to csv --quiet")
+    assert joined == f'n,text,note\n{rows}6,"a,b",\n'
 
 
 def test_stored_keys_match_those_of_text(sh, seed):
@@ -308,3 +327,69 @@ def test_a_copy_still_finds_a_wrong_checksum_or_date(sh):
     pq.write_table(pa.table({"day": days}), sh.folder / "b.parquet")
     sh.fails("riffle convert b.parquet -o o.parquet", "row 40001", "outside the years")
     assert sh.files() == ["a.parquet", "b.parquet"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"use_dictionary": False},
+        {"use_dictionary": False, "data_page_version": "2.0"},
+        {"use_dictionary": False, "column_encoding": {"text": "DELTA_BYTE_ARRAY"}},
+    ],
+)
+def test_a_copy_still_finds_invalid_text(sh, options):
+    for last in (b"caf\xe9", b"x" * 127 + b"\xc3"):
+        texts = pa.array([b"sound", None] * (LARGE // 2) + [last]).cast(pa.string(), safe=False)
+        pq.write_table(pa.table({"text": texts}), sh.folder / "a.parquet", **options)
+        sh.fails("riffle convert a.parquet -o o.parquet", "row 40001", "not valid UTF-8")
+
+
+def test_long_and_accented_texts_are_copied(sh):
+    table = pa.table({"text": ["é" * (i % 100) for i in range(LARGE)]})
+    pq.write_table(table, sh.folder / "a.parquet", use_dictionary=False, compression="zstd")
+    sh("riffle convert a.parquet -o o.parquet")
+    assert groups_of(sh, "o.parquet") == [(LARGE, "ZSTD")]
+    assert pq.read_table(sh.folder / "o.parquet") == table
+
+
+def write_nested(sh, name, user, **options):
+    table = pa.table(
+        {
+            "tags": [[f"é{i}", None][: i % 3] if i % 7 else None for i in range(LARGE)],
+            "user": [user if i % 5 else None for i in range(LARGE)],
+            "scores": pa.array([[("a", 1.5)]] * LARGE, pa.map_(pa.string(), pa.float64())),
+            "id": range(LARGE),
+        }
+    )
+    pq.write_table(table, sh.folder / name, compression="zstd", **options)
+    return table
+
+
+def test_nested_columns_are_copied(sh):
+    a = write_nested(sh, "a.parquet", {"name": "Ann", "since": DAY})
+    b = write_nested(sh, "b.parquet", {"name": "Bo", "since": DAY}, data_page_version="2.0")
+    sh("riffle concat a.parquet b.parquet --select id,scores,user=who,tags -o o.parquet")
+    assert groups_of(sh, "o.parquet") == [(LARGE, "ZSTD")] * 2
+    both = pa.concat_tables([a, b]).select(["id", "scores", "user", "tags"])
+    out = sh.folder / "o.parquet"
+    assert pq.read_table(out).to_pylist() == both.rename_columns({"user": "who"}).to_pylist()
+    assert duckdb.sql(f"SELECT count(who.name) FROM '{out}'").fetchall() == [(2 * LARGE // 5 * 4,)]
+
+
+@pytest.mark.parametrize("other", [{"b": 2, "a": 1}, {"a": 1, "c": 2}, {"a": 1, "b": 2.5}])
+def test_nested_columns_that_differ_are_decoded(sh, other):
+    write_nested(sh, "a.parquet", {"a": 1, "b": 2})
+    write_nested(sh, "b.parquet", other)
+    sh("riffle concat a.parquet b.parquet --select user -o o.parquet")
+    last = pq.read_table(sh.folder / "o.parquet")["user"][-1].as_py()
+    assert {key: value for key, value in last.items() if value is not None} == other
+
+
+def test_a_copy_still_finds_a_wrong_nested_date_or_text(sh):
+    days = pa.array([0] * LARGE + [2**30], pa.int32()).cast(pa.date32())
+    texts = pa.array([b"a"] * LARGE + [b"\xff"]).cast(pa.string(), safe=False)
+    for values, complaint in [(days, "outside the years"), (texts, "UTF")]:
+        lists = pa.ListArray.from_arrays(range(LARGE + 2), values)
+        pq.write_table(pa.table({"v": lists}), sh.folder / "a.parquet", use_dictionary=False)
+        sh.fails("riffle convert a.parquet -o o.parquet", complaint)

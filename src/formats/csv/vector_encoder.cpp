@@ -4,12 +4,16 @@
 #include <cstring>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "table/vectors.h"
 
 namespace riffle::csv {
 namespace {
+
+// An empty text and \N mean no value unless they have quotes.
+bool is_value(std::string_view text) { return !text.empty() && text[0] != '\\'; }
 
 // Makes the fields of one column.
 class VectorFields {
@@ -42,8 +46,7 @@ class VectorFields {
     const Vector& entries = column_.entries();
     const std::string_view text = entries.texts[entry];
     const bool has_special = marks_->view().any_at(entries.texts.offsets[entry], text.size());
-    // An empty text and \N mean no value unless they have quotes.
-    if (!has_special && !text.empty() && text[0] != '\\') [[likely]] {
+    if (!has_special && is_value(text)) [[likely]] {
       return text;
     }
     if (entries.is_null(entry)) return text;
@@ -58,13 +61,39 @@ class VectorFields {
   std::vector<std::string_view> of_entries_;
 };
 
+// The same for a column that is not a vector, such as one that a step has derived. Its texts are
+// put side by side in `arena`, so that they can be searched together.
+void get_cell_fields(const Batch& batch, size_t column, size_t first,
+                     std::span<std::string_view> fields, const FieldWriter& writer, Arena& arena) {
+  size_t size = 0;
+  for (size_t row = first; std::string_view& field : fields) {
+    field = batch.cell(row++, column).text;
+    size += field.size();
+  }
+  const std::string_view all = arena.write(size, [&](char* to) {
+    for (std::string_view& field : fields) {
+      const char* const start = std::exchange(to, copy_padded(to, field));
+      field = {start, to};
+    }
+    return to;
+  });
+  const Marks marks(all, writer.special());
+  for (size_t row = first; std::string_view& field : fields) {
+    const Cell cell = batch.cell(row++, column);
+    const bool has_special = marks.any_in(field);
+    if (cell.kind == Kind::null || (!has_special && !cell.quoted && is_value(field))) continue;
+    field = arena.write(FieldWriter::room_for(field),
+                        [&](char* to) { return writer.write(to, cell, has_special); });
+  }
+}
+
 bool suits_vectors(const Batch& batch, const Dialect& dialect, const FieldWriter& fields) {
   constexpr std::string_view kInNumbers = "0123456789+-.:TZtruefalseNaNInfinity";
   if (!fields.copies(false) || !dialect.has_quote() || dialect.delimiter.is_long()) return false;
   if (fields.special().occurs_in(kInNumbers)) return false;
   for (size_t i = 0; i < batch.width(); ++i) {
     const std::optional<VectorColumn> column = VectorColumn::of(batch, i);
-    if (!column) return false;
+    if (!column) continue;
     const bool has_text_entries =
         column->has_dictionary() && column->type().form == Vector::Form::text;
     if (has_text_entries && !column->has_few_entries()) return false;
@@ -77,10 +106,10 @@ bool suits_vectors(const Batch& batch, const Dialect& dialect, const FieldWriter
 bool encode_vectors(Batch& batch, const Dialect& dialect, const FieldWriter& fields, Records& out) {
   if (!suits_vectors(batch, dialect, fields)) return false;
   const size_t width = batch.width();
-  std::vector<VectorFields> columns;
-  columns.reserve(width);
+  std::vector<std::optional<VectorFields>> columns(width);
   for (size_t i = 0; i < width; ++i) {
-    columns.emplace_back(VectorColumn(batch, *batch.vector(i)), fields, batch.arena);
+    if (const auto column = VectorColumn::of(batch, i))
+      columns[i].emplace(*column, fields, batch.arena);
   }
   const char delimiter = dialect.delimiter.front();
   const std::string_view line_end = spelling(dialect.line_end);
@@ -94,7 +123,11 @@ bool encode_vectors(Batch& batch, const Dialect& dialect, const FieldWriter& fie
     size_t size = rows * (width + 1);
     for (size_t i = 0; i < width; ++i) {
       const std::span<std::string_view> own(&texts[i * stretch], rows);
-      columns[i].get(first, own, scratch);
+      if (const std::optional<VectorFields>& column = columns[i]) {
+        column->get(first, own, scratch);
+      } else {
+        get_cell_fields(batch, i, first, own, fields, scratch);
+      }
       for (const std::string_view text : own) size += text.size();
     }
     char* to = bytes.room(size);
