@@ -21,6 +21,15 @@ auto without_gil(Call call) {
   return call();
 }
 
+// Polars keeps strings as views, which it would make on one thread once it had read everything. It
+// requests no schema, so it is known by the module that calls. Its frame is the same either way.
+bool is_called_by_polars() {
+  PyObject* const globals = PyEval_GetGlobals();
+  if (globals == nullptr) return false;
+  const nb::str module(nb::handle(globals).attr("get")("__name__"));
+  return std::string_view(module.c_str()).starts_with("polars.");
+}
+
 template <class T>
 nb::capsule to_capsule(std::unique_ptr<T> exported, const char* name) {
   return {exported.release(), name, [](void* pointer) noexcept {
@@ -109,6 +118,7 @@ nb::capsule Table::schema() {
 
 nb::capsule Table::stream() {
   std::shared_ptr<Reading> reading = unread_ ? std::move(unread_) : open();
+  if (is_called_by_polars()) prefer_string_views(&reading->stream);
   last_session_ = reading->session;
   last_report_ = reading->report;
   return to_capsule(std::make_unique<ArrowArrayStream>(ArrowArrayStream{

@@ -5,8 +5,8 @@
 set(public_names
   # Jobs
   abandon_jobs abandon_unfinished_job arrow_input check concat convert csv2hive csv2schema dedupe
-  diff group hive join merge read_arrow report_failure schema schema2hive sniff sort split stats
-  summarize view view_diff view_stats
+  diff group hive join merge prefer_string_views read_arrow report_failure schema schema2hive sniff
+  sort split stats summarize view view_diff view_stats
   spark::concat spark::convert spark::serve spark::sort spark::split
   # Their options and results
   Delimiter Env Error File Lock aggregate_functions counted expression_functions format_name

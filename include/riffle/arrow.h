@@ -84,4 +84,9 @@ ArrowInput arrow_input(ArrowArrayStream* stream, std::string name = "stream");
 // cancellation.
 std::future<Report> read_arrow(const JobOptions& options, ArrowArrayStream* out);
 
+// Has such a stream give its columns of strings as string views, in its schema and its batches.
+// That spares a consumer that keeps views the work of making them. It does nothing to another
+// stream, or once a batch has been asked for.
+void prefer_string_views(ArrowArrayStream* stream);
+
 }  // namespace riffle

@@ -3,6 +3,7 @@
 
 #include "formats/arrow/batch_builder.h"
 #include "formats/arrow/format.h"
+#include "formats/arrow/schema_export.h"
 #include "formats/arrow/stream_output.h"
 #include "jobs/encoding.h"
 #include "jobs/job.h"
@@ -28,7 +29,11 @@ class ReadJob final : public arrow_c::Producer {
     for (size_t i = 0; i < names.size(); ++i) columns_[i].name = names[i];
   }
 
-  [[nodiscard]] const Schema& columns() const override { return columns_; }
+  [[nodiscard]] arrow_c::Owned<ArrowSchema> schema() const override {
+    return export_schema(columns_, strings_);
+  }
+
+  void prefer_views() override { strings_ = arrow_c::Strings::views; }
 
   Report run(const Deliver& deliver) override {
     const std::unique_ptr<Job> job = std::move(job_);  // so that its files go when it ends
@@ -39,7 +44,7 @@ class ReadJob final : public arrow_c::Producer {
     std::vector<PerWorker<Worker>> workers(job->context.budget().threads);
     const auto build = [&](Work& work, Turn& turn) {
       Worker& own = workers[turn.worker()];
-      if (!own.builder) own.builder.emplace(columns_, options_.input.nulls);
+      if (!own.builder) own.builder.emplace(columns_, options_.input.nulls, strings_);
       own.built = own.builder->build(work.batch, job->table.output());
     };
     const Gate gate;
@@ -63,6 +68,7 @@ class ReadJob final : public arrow_c::Producer {
   std::stop_callback<std::function<void()>> on_callers_stop_;
   std::unique_ptr<Job> job_;
   Schema columns_;
+  arrow_c::Strings strings_ = arrow_c::Strings::offsets;
 };
 
 }  // namespace

@@ -57,7 +57,8 @@ void ColumnPairs::match_columns(const ShapeOptions& shape) {
         add_pair(own[side][i], columns);
       } else if (!matches[i] && shape.columns == ShapeOptions::Columns::same) {
         if (!is_left_out(own[side][i].name, shape)) {
-          fail(
+          fail_at(
+              {tables_[kNew]->source(0).input.name(), 0, own[side][i].name},
               "{} has other columns than {}: {}. Add --common to compare those in both, --union to "
               "compare all, or --rename OLD=NEW.",
               tables_[kNew]->source(0).input.name(), tables_[kOld]->source(0).input.name(),

@@ -1,12 +1,11 @@
 """Arrow streams in and out, checked against pyarrow, Polars, pandas and DuckDB."""
 
 import datetime as dt
-import os
 import random
-import sys
 from decimal import Decimal
 
 import pytest
+from conftest import BUILD
 from test_python import riffle
 
 pa = pytest.importorskip("pyarrow")
@@ -208,12 +207,46 @@ def test_what_is_no_table_is_refused():
 
 def test_a_table_that_is_half_read_leaves_nothing_open(sh):
     sh.write("a.csv", "k\n" + "1\n" * 100_000)
-    before = os.listdir("/proc/self/fd")
+    sh.write(
+        "half.py",
+        """import os, time, pyarrow as pa, riffle
+def start():
     reader = pa.RecordBatchReader.from_stream(riffle.read("a.csv", block_size=1000))
     assert reader.read_next_batch().num_rows < 100_000
-    del reader
-    assert os.listdir("/proc/self/fd") == before
-    script = "import pyarrow as pa, riffle; table = riffle.read('a.csv', block_size=1000)\n"
-    script += "reader = pa.RecordBatchReader.from_stream(table); reader.read_next_batch()"
-    sh.env["PYTHONPATH"] = os.path.dirname(riffle.__path__[0])
-    sh(f'timeout 60 {sys.executable} -c "{script}"')
+    return reader
+def held():
+    return [set(os.listdir(f"/proc/self/{part}")) for part in ("fd", "task")]
+before = held()
+reader = start()
+assert held()[1] > before[1]
+del reader
+while held() != before:  # a thread is listed for a moment after it is joined
+    time.sleep(0.01)
+left_at_exit = start()""",
+    )
+    sh(f"timeout 60 '{BUILD}/riffle-python' half.py")
+
+
+def test_polars_gets_string_views_and_others_do_not(sh):
+    texts = [None, "", "\\N", "é" * 7, *("abcdefghijklmnopqrstuvwxyz"[:n] * 2 for n in range(27))]
+    texts += ["x" * n for n in range(1, 15)]
+    source = pa.table({"all": texts * 30, "short": ["ab", None, "c"] * (10 * len(texts))})
+    riffle.convert(source, output="a.csv")
+    table = riffle.read("a.csv", block_size=20_000)
+    viewed = eval("pa.table(table)", {"__name__": "polars.pretend", "pa": pa, "table": table})
+    viewed.validate(full=True)
+    assert viewed.schema.types == [pa.string_view()] * 2
+    assert viewed.to_pylist() == pl.DataFrame(table).to_dicts() == source.to_pylist()
+    assert pa.table(table).equals(source)
+
+
+@pytest.mark.parametrize("declared", [None, "day:date(%Y-%d-%m)"])
+def test_days_are_counted_rightly(sh, declared):
+    days = [
+        dt.date(year, 2, 28) + dt.timedelta(n)
+        for year in (1, 1900, 1968, 2000, 9998)
+        for n in range(400)
+    ]
+    spell = "{0.year:04}-{0:%d-%m}\n" if declared else "{0.year:04}-{0:%m-%d}\n"
+    sh.write("a.csv", "day\n" + "".join(map(spell.format, days)))
+    assert through("a.csv", type=declared)["day"].to_pylist() == days

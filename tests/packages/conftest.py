@@ -1,6 +1,7 @@
 """Checks what ./dev package left in dist/, away from the checkout and with an empty environment."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -18,6 +19,13 @@ def run(*command, env=SYSTEM, **options):
     done = subprocess.run(command, env=env, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def build_settings(*more):
+    """CMake's options for the toolchain of the build, and for the other settings that are named."""
+    names = ["CXX_COMPILER", "PREFIX_PATH", "EXE_LINKER_FLAGS", "COMPILE_WARNING_AS_ERROR", *more]
+    cache = (BUILD / "CMakeCache.txt").read_text()
+    return [f"-D{found}" for found in re.findall(f"^CMAKE_(?:{'|'.join(names)}):.*", cache, re.M)]
 
 
 def package(suffix):

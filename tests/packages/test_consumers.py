@@ -2,13 +2,14 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 from pathlib import Path
 
-from conftest import BUILD, ROOT, SYSTEM, run
+import pytest
+from conftest import BUILD, ROOT, SYSTEM, build_settings, run
 
+LAST_RELEASE = "a3033a2"
 CMAKE = [shutil.which("cmake"), "-GNinja", f"-DCMAKE_MAKE_PROGRAM={shutil.which('ninja')}"]
 
 
@@ -24,8 +25,13 @@ def check_run_job(program):
     assert Path("out.csv").read_text() == "id\n4\n30\n"
 
 
-def test_the_examples_build_against_the_package(prefix, samples):
+@pytest.mark.parametrize("release", [None, LAST_RELEASE])
+def test_the_examples_build_against_the_package(prefix, samples, release):
     source = prefix / "share/doc/riffle/examples"
+    if release:
+        run("git", "-C", ROOT, "archive", "-o", samples / "old.tar", release, "examples")
+        run("tar", "-xf", "old.tar")
+        source = samples / "examples"
     run(*CMAKE, "-S", source, "-B", "b", f"-DCMAKE_PREFIX_PATH={prefix}")
     build("b")
     check_run_job("b/run_job")
@@ -56,12 +62,10 @@ def test_cmake_install_gives_pkg_config(samples):
 
 def test_fetch_content(samples):
     """With no build type, as a new project has none. That also compiles twice as fast."""
-    cache = (BUILD / "CMakeCache.txt").read_text()
-    shared = r"^CMAKE_(?:CXX_COMPILER|PREFIX_PATH|EXE_LINKER_FLAGS|COMPILE_WARNING_AS_ERROR):.*"
     run(
         *CMAKE,
         *("-S", shutil.copytree(ROOT / "tests/packages/fetch", samples / "project"), "-B", "b"),
-        *(f"-D{setting}" for setting in re.findall(shared, cache, re.M)),
+        *build_settings(),
         f"-DRIFFLE_URL=file://{ROOT}",
         f"-DRIFFLE_TAG={run('git', '-C', ROOT, 'rev-parse', 'HEAD').strip()}",
         env=os.environ,

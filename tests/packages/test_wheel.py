@@ -1,13 +1,13 @@
 """The wheel, installed in a fresh environment away from the checkout."""
 
+import os
+import shutil
 import sys
 import sysconfig
 
 import pytest
-from conftest import SYSTEM, package, run
+from conftest import ROOT, SYSTEM, build_settings, package, run
 from test_install import check_jobs
-
-pytestmark = pytest.mark.skipif(sys.version_info < (3, 12), reason="the wheel needs Python 3.12")
 
 # Parquet on both sides, and then whether any library but libgcc_s is shared between them.
 BESIDE_OTHERS = """
@@ -38,8 +38,9 @@ def environment(tmp_path_factory):
 
 def test_it_needs_nothing_else(environment, samples):
     check_jobs(environment / "bin/riffle")
-    script = "import riffle; print(riffle.convert('exports', output='all.parquet').written > 0)"
-    assert run(environment / "bin/python", "-c", script, env={}) == "True\n"
+    check_jobs(environment / "bin/riffle", extension="csv.bz2", magic=b"BZh")
+    script = "import riffle; print(riffle.convert('out.parquet', output='a.csv.xz').written)"
+    assert run(environment / "bin/python", "-c", script, env={}) == "2\n"
     [module] = environment.glob("lib/*/site-packages/riffle/_core.abi3.so")
     assert sys.prefix not in run("ldd", module, module.parent / "lib/riffle/libriffle_parquet.so")
     assert module.with_name("_core.pyi").exists()
@@ -52,3 +53,33 @@ def test_it_shares_a_process_with_other_programs(environment, samples, order):
     script = BESIDE_OTHERS.format(order)
     others = {"PYTHONPATH": sysconfig.get_path("purelib")}
     run(environment / "bin/python", "-c", script, env=SYSTEM | others)
+
+
+def test_its_stubs_pass_a_right_call_and_fail_a_wrong_one(environment, samples):
+    (samples / "script.py").write_text(
+        "import pathlib, riffle\n"
+        "report = riffle.sort([pathlib.Path('a')], riffle.read('b'), key=['k'], unique=True)\n"
+        "count: int = report.written\n"
+        "riffle.sort('a', uniqe=True)  # type: ignore[call-arg]\n"
+        "riffle.join('a', on='k')  # type: ignore[call-arg]\n"
+    )
+    python = f"--python-executable={environment}/bin/python"
+    run(sys.executable, "-m", "mypy", "--strict", python, "script.py")
+
+
+def test_pip_builds_it_from_source(samples):
+    """From the checkout, in a folder beside the build's, so that ccache has every object."""
+    folder = ROOT / "build-pip"
+    shutil.rmtree(folder, ignore_errors=True)
+    options = build_settings("CXX_COMPILER_LAUNCHER", "CXX_FLAGS_RELEASE")
+    run(
+        *(sys.executable, "-m", "pip", "install", "--no-index", "--no-build-isolation"),
+        *("--target", samples / "site", f"-Cbuild-dir={folder}", ROOT),
+        *(f"-Ccmake.args={option}" for option in options),
+        env=os.environ,
+    )
+    shutil.rmtree(folder)
+    python = ["env", f"PYTHONPATH={samples}/site", sys.executable]
+    check_jobs(*python, "-m", "riffle")
+    script = "import riffle; print(riffle.convert('out.parquet', output='a.csv.xz').written)"
+    assert run(*python, "-c", script) == "2\n"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "formats/arrow/text_column.h"
 #include "table/binary_text.h"
-#include "table/column_chunk.h"
 #include "table/type_details.h"
 
 namespace riffle::arrow_c {
@@ -54,30 +54,16 @@ void ArrayBuilder::add_nested(Batch& batch, size_t column) {
 }
 
 void ArrayBuilder::add_texts(const Batch& batch, size_t column) {
-  thread_local ColumnChunk chunk;
-  const StoredParser& parser = packer_.parser();
-  const bool has_named_nulls = !parser.nulls().empty();
-  for (size_t row = 0; row < batch.size();) {
-    chunk.read(batch, column, row, std::min(ColumnChunk::kUsualSize, batch.size() - row));
-    const std::span<const std::string_view> texts = chunk.texts();
-    size_t size = 0;
-    for (const std::string_view text : texts) size += text.size();
-    char* to = values_.room(size);
-    const char* const base = values_.data();
-    int32_t* offset = offsets_.room(texts.size());
-    uint8_t* present = present_.room(texts.size());
-    for (const std::string_view text : texts) {
-      const bool may_be_null = text.empty() || text.front() == '\\' || has_named_nulls;
-      const bool is_null = may_be_null && parser.is_null(batch.cell(row, column));
-      if (!is_null) to = copy_padded(to, text);
-      *offset++ = static_cast<int32_t>(to - base);
-      *present++ = is_null ? 0 : 1;
-      ++row;
-    }
-    values_.set_end(to);
-    offsets_.set_end(offset);
-    present_.set_end(present);
-  }
+  int32_t* const ends = offsets_.room(batch.size());
+  uint8_t* const present = present_.room(batch.size());
+  copy_texts(batch, column, packer_.parser().nulls(), values_,
+             [=](size_t row, std::string_view text, size_t offset, bool is_present) {
+               ends[row] = static_cast<int32_t>(offset + text.size());
+               present[row] = is_present ? 1 : 0;
+               return true;
+             });
+  offsets_.set_end(ends + batch.size());
+  present_.set_end(present + batch.size());
 }
 
 void ArrayBuilder::add_packed(Batch& batch, size_t column) {

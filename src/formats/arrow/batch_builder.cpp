@@ -8,8 +8,9 @@
 
 namespace riffle::arrow_c {
 
-BatchBuilder::BatchBuilder(const Schema& columns, std::span<const std::string> nulls)
-    : columns_(columns), nulls_(nulls) {
+BatchBuilder::BatchBuilder(const Schema& columns, std::span<const std::string> nulls,
+                           Strings strings)
+    : columns_(columns), nulls_(nulls), strings_(strings), views_(nulls) {
   builders_.reserve(columns.size());
   for (const Column& column : columns) builders_.emplace_back(column, nulls);
 }
@@ -23,6 +24,8 @@ Owned<ArrowArray> BatchBuilder::build(Batch& batch, std::span<const size_t> plac
     for (size_t i = 0; i < places.size(); ++i) {
       if (is_category(columns_[i])) {
         parts.children.push_back(build_category(batch, places[i], i));
+      } else if (is_viewed(columns_[i], strings_)) {
+        parts.children.push_back(views_.build(batch, places[i], memory_));
       } else {
         builders_[i].add_cells(batch, places[i]);
         parts.children.push_back(builders_[i].finish(memory_));

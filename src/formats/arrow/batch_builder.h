@@ -5,14 +5,15 @@
 #include <vector>
 
 #include "formats/arrow/array_builder.h"
+#include "formats/arrow/view_builder.h"
 
 namespace riffle::arrow_c {
 
 // Makes record batches of the type that export_schema() gives. Not thread-safe.
 class BatchBuilder {
  public:
-  // Both must outlive the builder.
-  BatchBuilder(const Schema& columns, std::span<const std::string> nulls);
+  // The first two must outlive the builder.
+  BatchBuilder(const Schema& columns, std::span<const std::string> nulls, Strings strings);
 
   // Takes the numbered columns of a batch. Rows that do not fit are rejected and removed.
   Owned<ArrowArray> build(Batch& batch, std::span<const size_t> places);
@@ -22,7 +23,9 @@ class BatchBuilder {
 
   const Schema& columns_;
   std::span<const std::string> nulls_;
+  Strings strings_;
   ArrayMemory memory_;
+  ViewBuilder views_;
   std::vector<ArrayBuilder> builders_;  // a category's makes its dictionary
 };
 

@@ -1,6 +1,7 @@
 #include "formats/arrow/exported_array.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "util/words.h"
 
@@ -48,8 +49,10 @@ ArrayMemory::Held ArrayMemory::pack_bits(std::span<const uint8_t> flags) {
 }
 
 ArrayParts parts_with_validity(std::span<const uint8_t> present, ArrayMemory& memory) {
-  ArrayParts parts{present.size(), static_cast<size_t>(std::ranges::count(present, uint8_t{0}))};
-  if (parts.null_count > 0) parts.buffers.front() = memory.pack_bits(present);
+  ArrayParts parts{present.size()};
+  if (present.empty() || std::memchr(present.data(), 0, present.size()) == nullptr) return parts;
+  parts.null_count = static_cast<size_t>(std::ranges::count(present, uint8_t{0}));
+  parts.buffers.front() = memory.pack_bits(present);
   return parts;
 }
 

@@ -24,10 +24,11 @@ class ArrayMemory {
   }
   // A bit for each of the bytes, which are 1 or 0 and are padded.
   Held pack_bits(std::span<const uint8_t> flags);
+  // For the caller to fill.
+  std::shared_ptr<char> allocate(size_t size);
 
  private:
   Held copy(std::string_view bytes);
-  std::shared_ptr<char> allocate(size_t size);
 
   std::shared_ptr<Bytes> block_;
   size_t allocated_ = 0;  // in all blocks

@@ -75,11 +75,12 @@ SchemaParts parts_of(const Column& column) {
 
 Owned<ArrowSchema> export_field(const Column& column) { return assemble(parts_of(column)); }
 
-Owned<ArrowSchema> export_schema(const Schema& columns) {
+Owned<ArrowSchema> export_schema(const Schema& columns, Strings strings) {
   SchemaParts batch{"+s"};
   for (const Column& column : columns) {
     SchemaParts parts = parts_of(column);
     parts.flags = ARROW_FLAG_NULLABLE;
+    if (is_viewed(column, strings)) parts.format = "vu";
     if (is_category(column)) {
       parts.dictionary = assemble({std::exchange(parts.format, "i"), "", ARROW_FLAG_NULLABLE});
       if (column.details.variant == TypeDetails::Variant::ordered_category) {

@@ -6,8 +6,6 @@
 #include <mutex>
 #include <thread>
 
-#include "formats/arrow/schema_export.h"
-
 namespace riffle::arrow_c {
 namespace {
 
@@ -49,7 +47,11 @@ class ExportedStream {
     return static_cast<ExportedStream*>(stream->private_data)->last_error_.c_str();
   }
 
-  void get_schema(ArrowSchema* out) { export_schema(producer_->columns()).move_to(out); }
+  void get_schema(ArrowSchema* out) { producer_->schema().move_to(out); }
+
+  void prefer_views() {
+    if (!thread_.joinable()) producer_->prefer_views();
+  }
 
   void get_next(ArrowArray* out) {
     if (!thread_.joinable()) thread_ = std::thread([this] { produce(); });
@@ -120,3 +122,9 @@ std::future<Report> export_stream(std::unique_ptr<Producer> producer, ArrowArray
 }
 
 }  // namespace riffle::arrow_c
+
+void riffle::prefer_string_views(ArrowArrayStream* stream) {
+  using arrow_c::ExportedStream;
+  if (stream->release == nullptr || stream->get_last_error != ExportedStream::last_error) return;
+  static_cast<ExportedStream*>(stream->private_data)->prefer_views();
+}

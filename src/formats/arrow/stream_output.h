@@ -5,7 +5,6 @@
 #include <memory>
 
 #include "formats/arrow/owned.h"
-#include "riffle/schema.h"
 
 namespace riffle::arrow_c {
 
@@ -17,7 +16,9 @@ class Producer {
 
   virtual ~Producer() = default;
 
-  [[nodiscard]] virtual const Schema& columns() const = 0;
+  [[nodiscard]] virtual Owned<ArrowSchema> schema() const = 0;
+  // As prefer_string_views() says. Called only before run().
+  virtual void prefer_views() = 0;
   // Called at most once, on a thread of its own, when the first batch is asked for.
   virtual Report run(const Deliver& deliver) = 0;
   // Has run() throw soon. Called from another thread.

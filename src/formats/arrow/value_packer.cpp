@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <chrono>
 
 #include "formats/arrow/array_speller.h"
 #include "formats/arrow/half_float.h"
 #include "table/column_chunk.h"
+#include "table/plain_day.h"
 
 namespace riffle::arrow_c {
 namespace {
@@ -26,6 +28,13 @@ bool pack_as(char* to, Read read) {
 template <class Pack>
 void pack_all(std::span<uint8_t> present, char* to, size_t width, Pack pack) {
   for (size_t i = 0; i < present.size(); ++i) present[i] = pack(i, to + i * width) ? 1 : 0;
+}
+
+// Since 1970, of a text for which is_plain_day() holds.
+[[gnu::flatten]] int32_t days_of_plain(const char* text) {
+  const auto pair = [=](size_t at) { return (text[at] & 15) * 10 + (text[at + 1] & 15); };
+  const std::chrono::sys_days day = std::chrono::year(pair(0) * 100 + pair(2)) / pair(5) / pair(8);
+  return static_cast<int32_t>(day.time_since_epoch().count());
 }
 
 // Whether the float's shortest spelling is the same number as the double's.
@@ -155,7 +164,13 @@ void ValuePacker::pack_quickly(const Batch& batch, size_t column, size_t first,
   } else if (stored_.kind == Kind::number) {
     if (const ShortNumbers* numbers = chunk.numbers(parser_)) pack_numbers(*numbers, present, to);
   } else if (layout_.form == Form::date && chunk.is_untyped()) {
-    pack_each([&](size_t i, char* value) {
+    const bool is_iso = parser_.date_format(Kind::untyped).pattern() == DateFormat::iso().pattern();
+    pack_each([=, this](size_t i, char* value) {
+      if (is_iso && is_plain_day(texts[i])) [[likely]] {
+        const int32_t days = days_of_plain(texts[i].data());
+        std::memcpy(value, &days, sizeof days);
+        return true;
+      }
       return pack_as<int32_t>(
           value, [&](auto& days) { return parser_.days({texts[i], Kind::untyped}, days); });
     });
@@ -167,10 +182,18 @@ void ValuePacker::pack_numbers(const ShortNumbers& numbers, std::span<uint8_t> p
   constexpr uint32_t kSurelyDouble = 15;
   if (layout_.form != Form::floating) {
     const auto scale = static_cast<uint32_t>(layout_.scale);
-    pack_all(present, to, width_, [&](size_t i, char* value) {
+    // Copies, which the bytes that are written cannot change.
+    const auto least = static_cast<int64_t>(std::max<Int128>(least_, INT64_MIN));
+    const auto most = static_cast<int64_t>(std::min<Int128>(most_, INT64_MAX));
+    pack_all(present, to, width_, [=, &numbers](size_t i, char* value) {
       const ShortNumbers::Number number = numbers[i];
-      return number.whole != 0 && number.scale <= scale && number.whole + scale <= kInt64Digits &&
-             pack_units(Int128{number.units() * kPowersOfTen[scale - number.scale]}, value);
+      if (number.whole == 0 || number.scale > scale || number.whole + scale > kInt64Digits) {
+        return false;
+      }
+      const int64_t units = number.units() * kPowersOfTen[scale - number.scale];
+      const std::array<int64_t, 2> words{units, units >> 63};
+      std::memcpy(value, words.data(), sizeof words);
+      return units >= least && units <= most;
     });
   } else if (width_ == sizeof(double)) {
     pack_all(present, to, width_, [&](size_t i, char* value) {
