@@ -19,7 +19,9 @@ Blocks::Blocks(Input& input, std::unique_ptr<Stream> stream, Request request, Co
       request_(std::move(request)),
       context_(context),
       largest_block_(request_.block_size + request_.max_record + kWindow),
-      extent_(stream_->extent()),
+      // One block is read no sooner in place, and a tiny file is not even opened for a stream.
+      extent_(request_.range || input.status().size > request_.block_size ? stream_->extent()
+                                                                          : std::nullopt),
       offset_(request_.start) {
   if (extent_ && request_.range) {
     offset_ = std::max(offset_, request_.range->begin);

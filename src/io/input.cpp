@@ -47,6 +47,32 @@ class FileStream final : public Stream {
   uint64_t offset_ = 0;
 };
 
+// Reads a copy of a file.
+class KeptStream final : public Stream {
+ public:
+  KeptStream(Store& store, std::string_view bytes, Context& context)
+      : store_(store), unread_(bytes), context_(context) {}
+
+  size_t read(std::span<char> into) override {
+    const size_t count = unread_.copy(into.data(), into.size());
+    unread_.remove_prefix(count);
+    context_.advance(count);
+    return count;
+  }
+
+  std::optional<Extent> extent() override {
+    if (!file_) file_ = store_.open_file();
+    const uint64_t size = store_.status.size;
+    return Extent{.file = file_.get(), .begin = size - unread_.size(), .end = size};
+  }
+
+ private:
+  Store& store_;
+  std::string_view unread_;
+  Context& context_;
+  std::unique_ptr<File> file_;
+};
+
 // A pipe, and all that previews have taken from it.
 struct Pipe {
   static constexpr uint64_t kMemory = uint64_t{3} << 19;  // a head, with room for its last record
@@ -124,6 +150,7 @@ class PathStore final : public Store {
     std::string bytes(status.size, '\0');
     if (open_path()->read_at(0, bytes) != bytes.size()) fail_shorter(name);
     kept_ = std::move(bytes);
+    is_kept = true;
   }
 
   // Redirected standard input may stand anywhere in its file, so it counts as a pipe.
@@ -135,6 +162,7 @@ class PathStore final : public Store {
   }
 
   std::unique_ptr<Stream> open(Pass pass) override {
+    if (is_kept) return std::make_unique<KeptStream>(*this, kept_, context_);
     if (!is_pipe) return std::make_unique<FileStream>(*this, open_path(), context_);
     if (!pipe_) pipe_ = std::make_shared<Pipe>(open_path(), context_);
     return std::make_unique<PipeStream>(pipe_, pass, context_);
@@ -143,10 +171,7 @@ class PathStore final : public Store {
   std::unique_ptr<File> open_file() override { return is_pipe ? nullptr : open_path(); }
 
  private:
-  std::unique_ptr<File> open_path() {
-    if (!kept_.empty()) return open_kept(kept_, status);
-    return context_.env().open(name, Env::Open::read, name);
-  }
+  std::unique_ptr<File> open_path() { return context_.env().open(name, Env::Open::read, name); }
 
   Context& context_;
   std::shared_ptr<Pipe> pipe_;

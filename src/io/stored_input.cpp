@@ -63,7 +63,8 @@ class StoredInput final : public Input {
   // The first bytes of a stream that has not been read, and that still has them afterwards.
   std::string peek(Stream& stored) {
     Bytes start;
-    if (const std::optional<Stream::Extent> extent = stored.extent()) {
+    if (const std::optional<Stream::Extent> extent =
+            store_->is_kept ? std::nullopt : stored.extent()) {
       start.resize(kCodecMagicSize);
       start.resize(extent->file->read_at(0, start));
     } else {

@@ -21,6 +21,7 @@ class Store {
   FileStatus status;
   bool is_stdin = false;
   bool is_pipe = false;      // only what previews took can be read again
+  bool is_kept = false;      // in memory, so that only a stream's extent() opens the file
   bool is_deflated = false;  // by a zip
 };
 

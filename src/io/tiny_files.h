@@ -1,8 +1,7 @@
 #pragma once
 
-#include <memory>
+#include <cstdint>
 
-#include "riffle/env.h"
 #include "riffle/format/context.h"
 
 namespace riffle {
@@ -12,8 +11,5 @@ namespace riffle {
 
 // Whether an input of this size is one to keep. If so, the job's budget is charged for it.
 bool claim_tiny_file(uint64_t size, Context& context);
-
-// A file for reading that has these bytes, which must outlive it.
-std::unique_ptr<File> open_kept(std::string_view bytes, const FileStatus& status);
 
 }  // namespace riffle

@@ -1,3 +1,4 @@
+#include "jobs/guessing_job.h"
 #include "jobs/needed_columns.h"
 #include "jobs/output.h"
 #include "jobs/type_guess.h"
@@ -8,12 +9,13 @@ namespace {
 
 Report copy_records(JobOptions options, Style style) {
   options.input.needed = needed_columns(options);
-  Job job(options, Job::Writes::one_output);
-  if (const std::optional<Report> done = write_with_guessed_types(job, style)) return *done;
-  Output output(job, style);
-  job.table.pass_through(output.encoder());
-  output.write_all(job, job.table, "writing");
-  return output.commit(job);
+  return run_guessing_columns(options, [style](Job& job) {
+    if (const std::optional<Report> done = write_with_guessed_types(job, style)) return *done;
+    Output output(job, style);
+    job.table.pass_through(output.encoder());
+    output.write_all(job, job.table, "writing");
+    return output.commit(job);
+  });
 }
 
 }  // namespace

@@ -21,6 +21,17 @@ bool allows_rejects(const RejectOptions& options, Job::Writes writes) {
   return !options.path.empty() || options.limit || writes == Job::Writes::nothing;
 }
 
+ColumnGuess* offer_guess(ColumnGuess* guess, const JobOptions& options,
+                         const Transaction& transaction, Context& context) {
+  if (guess != nullptr && guess->is_allowed) {
+    const RejectOptions& rejects = options.rejects;
+    const auto is_staged = [&](const std::string& path) { return transaction.can_stage(path); };
+    guess->is_allowed = is_staged(options.output.path) &&
+                        (rejects.path.empty() ? !rejects.limit : is_staged(rejects.path));
+  }
+  return ColumnGuess::share(context, guess);
+}
+
 Schema read_declared(const InputOptions& options, Context& context) {
   return options.schema.empty() ? Schema() : read_schema_file(options, context);
 }
@@ -97,10 +108,11 @@ RejectPolicy reject_policy(const JobOptions& job, Job::Writes writes, const Tabl
 }  // namespace
 
 Job::Job(const JobOptions& options, const JobOptions* second, Writes writes, Shapes shapes,
-         std::array<InferenceCache, 2> inferred)
+         std::array<InferenceCache, 2> inferred, ColumnGuess* guess)
     : options(options),
       context(options.resources, options.observer),
       transaction(context),
+      column_guess(offer_guess(guess, options, transaction, context)),
       declared(read_declared(options.input, context)),
       table(open_inputs(options, writes, declared, second == nullptr, transaction, context),
             options.input, options.shape, context),
@@ -155,6 +167,7 @@ void Job::run(std::string_view phase, const Table& read, const Stages& stages) {
 }
 
 Report Job::commit(Report counts, const std::function<void()>& last_step) {
+  if (column_guess != nullptr) column_guess->confirm();
   if (const Input* replaced = find_input(table.inputs, context.env().status(options.output.path))) {
     if (!options.output.overwrite) refuse_loss(table.inputs, *replaced);
   }

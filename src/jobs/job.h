@@ -9,6 +9,7 @@
 #include "io/transaction.h"
 #include "jobs/input_guard.h"
 #include "jobs/inputs.h"
+#include "pipeline/column_guess.h"
 #include "pipeline/ledger.h"
 #include "pipeline/rows.h"
 
@@ -31,6 +32,9 @@ class Job {
   Job(const JobOptions& options, Writes writes, Shapes shapes = Shapes::all,
       InferenceCache inferred = {})
       : Job(options, nullptr, writes, shapes, {std::move(inferred)}) {}
+  // One that has one output, and whose input may guess its columns if its files can be taken back.
+  Job(const JobOptions& options, ColumnGuess& guess)
+      : Job(options, nullptr, Writes::one_output, Shapes::all, {}, &guess) {}
   // A job on two tables, each read and shaped under its own options.
   Job(const JobOptions& options, const JobOptions& second, Writes writes,
       std::array<InferenceCache, 2> inferred)
@@ -55,14 +59,15 @@ class Job {
   const JobOptions& options;
   Context context;
   Transaction transaction;
-  Schema declared;  // by --schema
+  ColumnGuess* column_guess;  // may be null
+  Schema declared;            // by --schema
   Table table;
   std::optional<Table> second_table;
   Ledger ledger;
 
  private:
   Job(const JobOptions& options, const JobOptions* second, Writes writes, Shapes shapes,
-      std::array<InferenceCache, 2> inferred);
+      std::array<InferenceCache, 2> inferred, ColumnGuess* guess = nullptr);
 
   void set_up_both(const JobOptions& second, Writes writes, InferenceCache inferred);
 };

@@ -1,22 +1,23 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <utility>
 
 #include "riffle/format/batch.h"
 #include "riffle/records.h"
+#include "simd/marks.h"
 #include "util/padded.h"
 
 // The loop of an encoder that writes most values as they stand. Writing a byte may change any
 // memory, as far as a compiler knows, so Batch::cell() looks the whole batch up again for each
-// value. This loop keeps what it needs in registers.
+// value. This loop walks along a row's fields instead, as far as they are its columns.
 //
 // A `Speller` is a small value that has:
 //
 //   size_t margin() const;
-//     The most that copy() adds to a text, and that end_record() writes.
+//     The most that copy() and end_record() add to the texts of one record.
 //   char* copy(char* to, size_t column, std::string_view text, Kind kind) const;
 //     Writes a cell and returns the end, or declines and returns null. It may not be asked.
 //   void append(size_t row, size_t column, Bytes& out) const;
@@ -24,91 +25,100 @@
 //   char* end_record(char* to) const;
 
 namespace riffle {
-namespace detail {
 
-// Finds the values that lie in a batch's bytes with nothing to decode but their quotes.
-template <bool kIsRaw>
-class StoredFields {
+// Marks as a speller holds them, with nothing to look up for a value of usual length.
+class MarkedText {
  public:
-  explicit StoredFields(const Batch::Storage& storage)
-      : text_(storage.fields().data()),
-        tags_(storage.tags.data()),
-        bounds_(storage.bounds.data()),
-        gap_(storage.gap()),
-        quote_(kIsRaw && storage.dialect->has_quote() ? storage.dialect->quote : INT32_MAX),
-        has_escapes_(storage.has_escapes) {}
+  MarkedText(const Marks& marks, std::string_view text)
+      : marks_(&marks), view_(marks.view()), text_(text) {}
 
-  // Returns false if the field needs more.
-  [[gnu::always_inline]] bool read(size_t index, std::string_view& text, Kind& kind) const {
-    const uint32_t begin = bounds_[index];
-    text = {text_ + begin, bounds_[index + 1] - (kIsRaw ? gap_ : 1) - begin};
-    if constexpr (!kIsRaw) {
-      kind = tags_[index].kind;
-      return true;
+  [[nodiscard, gnu::always_inline]] bool any_in(std::string_view value) const {
+    const size_t at =
+        reinterpret_cast<uintptr_t>(value.data()) - reinterpret_cast<uintptr_t>(text_.data());
+    if (at >= text_.size() || value.size() > Marks::View::kReach) [[unlikely]] {
+      return marks_->any_in(value);
     }
-    kind = text.empty() ? Kind::null : Kind::untyped;
-    if (*text.data() != quote_ || text.empty()) [[likely]] {
-      return true;
-    }
-    text.remove_prefix(1);
-    if (has_escapes_ && find_padded(text, static_cast<char>(quote_)) + 1 != text.size())
-      return false;
-    text.remove_suffix(1);
-    return true;
+    return view_.bits_at(at, value.size()) != 0;
   }
 
  private:
-  const char* text_;
-  const Batch::Tag* tags_;
-  const uint32_t* bounds_;
-  uint32_t gap_;
-  int quote_;
-  bool has_escapes_;
+  const Marks* marks_;
+  Marks::View view_;
+  std::string_view text_;
 };
+
+namespace detail {
+
+// How many of the first columns are the source's first fields, with at most quotes to decode.
+inline size_t count_walkable(const Batch& batch) {
+  const Batch::Storage& storage = batch.storage;
+  if (storage.has_escapes && storage.dialect != nullptr && !storage.dialect->is_plain()) return 0;
+  size_t count = 0;
+  while (count < batch.width() && std::cmp_equal(batch.columns()[count], count)) ++count;
+  return count;
+}
+
+// For a raw field that starts with a quote. Returns false if it needs more decoding than this.
+[[gnu::always_inline]] inline bool drop_quotes(std::string_view& field, bool may_have_escapes) {
+  const char quote = field.front();
+  field.remove_prefix(1);
+  if (may_have_escapes && find_padded(field, quote) + 1 != field.size()) return false;
+  field.remove_suffix(1);
+  return true;
+}
+
+// Writes the first `count` cells of a row.
+template <bool kIsRaw, class Speller>
+[[gnu::always_inline]] inline void walk_fields(const Batch& batch, size_t row, size_t count,
+                                               const Speller& speller, int quote, Bytes& out) {
+  const Batch::Storage& storage = batch.storage;
+  const char* const bytes = kIsRaw ? storage.raw.data() : storage.text.data();
+  const size_t first = storage.rows[row].first;
+  const uint32_t* const bounds = storage.bounds.data() + first;
+  const Batch::Tag* const tags = kIsRaw ? nullptr : storage.tags.data() + first;
+  const size_t gap = kIsRaw ? storage.dialect->delimiter.size() : 1;
+  const size_t room = bounds[count] - bounds[0] + speller.margin();
+  char* to = out.room(room);
+  for (size_t column = 0; column < count; ++column) {
+    std::string_view text(bytes + bounds[column], bounds[column + 1] - gap - bounds[column]);
+    char* end = nullptr;
+    if constexpr (!kIsRaw) {
+      end = speller.copy(to, column, text, tags[column].kind);
+    } else if (text.empty()) {
+      end = speller.copy(to, column, text, Kind::null);
+    } else if (text.front() != quote || drop_quotes(text, storage.has_escapes)) [[likely]] {
+      end = speller.copy(to, column, text, Kind::untyped);
+    }
+    if (end == nullptr) [[unlikely]] {
+      out.set_end(to);
+      speller.append(row, column, out);
+      end = out.room(room);
+    }
+    to = end;
+  }
+  out.set_end(to);
+}
 
 template <bool kIsRaw, class Speller>
 void encode_cells(const Batch& batch, const Speller speller, Records& out) {
-  constexpr size_t kRoomAhead = 4096;
-  const Batch::Storage& storage = batch.storage;
-  const StoredFields<kIsRaw> stored(storage);
-  const bool is_plain = !kIsRaw || !storage.has_escapes || storage.dialect->is_plain();
-  const std::span<const int32_t> fields = batch.columns();
+  const Dialect* const dialect = batch.storage.dialect;
+  const int quote = kIsRaw && dialect->has_quote() ? dialect->quote : INT32_MAX;
+  const size_t width = batch.width();
+  const size_t walkable = count_walkable(batch);
   Bytes& bytes = out.bytes();
-  char* to = nullptr;
-  const char* limit = nullptr;  // a text that ends before it leaves room for two margins
-  const auto make_room = [&](size_t size) {
-    to = bytes.room(size + kRoomAhead + 2 * speller.margin());
-    limit = to + size + kRoomAhead;
-  };
   for (size_t row = 0; row < batch.size(); ++row) {
-    const size_t first = storage.rows[row].first;
-    const uint32_t count = is_plain ? storage.rows[row].count : 0;
-    make_room(0);
-    for (size_t column = 0; column < fields.size(); ++column) {
-      const auto field = static_cast<uint32_t>(fields[column]);
-      std::string_view text;
-      Kind kind = Kind::null;
-      bool is_read = true;
-      if (field < count) [[likely]] {
-        is_read = stored.read(first + field, text, kind);
+    const size_t walked = std::min<size_t>(walkable, batch.storage.rows[row].count);
+    if (walked > 0) walk_fields<kIsRaw>(batch, row, walked, speller, quote, bytes);
+    for (size_t column = walked; column < width; ++column) {
+      const Cell cell = batch.cell(row, column);
+      char* const to = bytes.room(cell.text.size() + speller.margin());
+      if (const char* const end = speller.copy(to, column, cell.text, cell.kind)) {
+        bytes.set_end(end);
       } else {
-        const Cell cell = batch.cell(row, column);
-        text = cell.text;
-        kind = cell.kind;
+        speller.append(row, column, bytes);
       }
-      if (!std::cmp_less(text.size(), limit - to)) [[unlikely]] {
-        bytes.set_end(to);
-        make_room(text.size());
-      }
-      if (char* const end = is_read ? speller.copy(to, column, text, kind) : nullptr) [[likely]] {
-        to = end;
-        continue;
-      }
-      bytes.set_end(to);
-      speller.append(row, column, bytes);
-      make_room(0);
     }
-    bytes.set_end(speller.end_record(to));
+    bytes.set_end(speller.end_record(bytes.room(speller.margin())));
     out.end_record();
   }
 }

@@ -17,3 +17,12 @@ def test_a_sheet_that_stays_small_has_the_usual_header(sh, length):
         assert archive.testzip() is None
         assert {book[entry.header_offset + 4] for entry in archive.infolist()} == {20}
     assert sh("riffle convert a.xlsx") == text
+
+
+def test_rows_that_cannot_be_kept_are_read_again(sh):
+    text = "a,b\n" + "".join(f"{n},{'x' * 100}{n}\n" for n in range(20_000))
+    sh.write("in.csv", text)
+    sh("riffle convert in.csv -o a.xlsx")
+    # They take more than their share of this memory.
+    assert sh("riffle convert a.xlsx --memory 16M") == text
+    assert sh("riffle convert a.xlsx --memory 16M --tmp-dir in.csv/nowhere") == text

@@ -72,3 +72,17 @@ def test_a_pattern_that_matches_nothing_gets_a_note(sh):
     for size in (1, 100):
         job = f"riffle check a.log --record-start ^x --block-size {size}"
         assert sh(job, notes=["no line of a.log matches"]) == "1\n"
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [r"^\[", "^ab", "^ab?", "^ab*c", "^ab{0,1}c", "^a|c", r"^a\.", "^a.", r"^a\d", "^aé?c", "^a$"],
+)
+def test_a_pattern_that_starts_with_plain_text_matches_as_any_other(sh, pattern):
+    lines = ["[", "a", "ab", "abc", "ac", "c", "a.", "a1", "aéc", "", " ab"] * 2
+    sh.write("a.log", "\n".join(lines))
+    plain, wrapped = (
+        sh(f"riffle convert a.log --record-start '{start}'")
+        for start in (pattern, f"(?:{pattern})")
+    )
+    assert plain == wrapped

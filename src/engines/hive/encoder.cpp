@@ -10,6 +10,7 @@
 #include "table/cell_loop.h"
 #include "table/dump_text.h"
 #include "table/utf8.h"
+#include "util/short_copy.h"
 
 namespace riffle::hive_sql {
 namespace {
@@ -50,17 +51,17 @@ TextEncoder::Shortcut TextEncoder::shortcut_for(const Field& field, const InputO
 
 // For encode_cells().
 struct TextEncoder::Speller {
-  static size_t margin() { return kDumpedNull.size() + 1; }
+  [[nodiscard]] size_t margin() const { return most_added; }
 
   [[nodiscard, gnu::always_inline]] bool is_ready(Shortcut shortcut, std::string_view text) const {
     constexpr size_t kDateSize = 10;
-    if (shortcut == Shortcut::text) return !in_text->any_in(text);
-    if (shortcut == Shortcut::number) return is_digit(text.back()) && !in_number->any_in(text);
+    if (shortcut == Shortcut::text) return !in_text.any_in(text);
+    if (shortcut == Shortcut::number) return is_digit(text.back()) && !in_number.any_in(text);
     // Hive reads any case, and no blanks. To ask which word it is would be a mispredicted branch.
     if (shortcut == Shortcut::boolean) return text.back() == 'e' && text.front() >= 'f';
     // Years from 1600 need no look at the calendar.
     return shortcut == Shortcut::date && text.size() == kDateSize &&
-           text[0] * 256 + text[1] > '1' * 256 + '5' && !in_number->any_in(text);
+           text[0] * 256 + text[1] > '1' * 256 + '5' && !in_number.any_in(text);
   }
 
   [[gnu::always_inline]] char* copy(char* to, size_t column, std::string_view text,
@@ -68,7 +69,7 @@ struct TextEncoder::Speller {
     const Shortcut shortcut = shortcuts[column];
     if (!text.empty()) [[likely]] {
       if (!is_ready(shortcut, text)) return nullptr;
-      to = copy_padded(to, text);
+      to = copy_short(to, text);
     } else {
       if (kind != Kind::null || shortcut == Shortcut::none) return nullptr;
       to = std::ranges::copy(kDumpedNull, to).out;
@@ -95,20 +96,24 @@ struct TextEncoder::Speller {
     return to;
   }
 
+  size_t most_added;
   const TextEncoder* encoder;
   const Shortcut* shortcuts;
   Batch* batch;
-  const Marks* in_text;
-  const Marks* in_number;
+  MarkedText in_text;
+  MarkedText in_number;
   Buffer<Sighting>* sightings;
 };
 
 void TextEncoder::encode(Batch& batch, Records& out) const {
   reject_invalid_utf8(batch, schema_);
-  const Marks in_text(batch.storage.fields(), kNotPlainText);
-  const Marks in_number(batch.storage.fields(), kNotPlainNumber);
+  const std::string_view fields = batch.storage.fields();
+  const Marks in_text(fields, kNotPlainText);
+  const Marks in_number(fields, kNotPlainNumber);
   Buffer<Sighting> sightings;
-  encode_cells(batch, Speller{this, shortcuts_.data(), &batch, &in_text, &in_number, &sightings},
+  encode_cells(batch,
+               Speller{slots_.size() * (kDumpedNull.size() + 1), this, shortcuts_.data(), &batch,
+                       MarkedText(in_text, fields), MarkedText(in_number, fields), &sightings},
                out);
   if (!sightings.empty()) record(batch, sightings);
 }

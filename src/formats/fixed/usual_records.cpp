@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "util/short_copy.h"
 #include "util/strings.h"
 
 namespace riffle::fixed {
@@ -54,7 +55,7 @@ uint32_t UsualRecords::add_rows(Batch& batch, std::span<const uint32_t> starts, 
       if (size == 0) {
         *tags++ = {Kind::null, 0};
       } else if (slot.is_text || slot.reader->is_own_cell(value, first, classes)) {
-        to = copy_padded(to, value);
+        to = copy_short(to, value);
         *tags++ = slot.tag;
       } else {
         Kind kind = slot.tag.kind;

@@ -27,9 +27,11 @@ class JsonFormat final : public Format {
   }
 
   [[nodiscard]] bool recognises(Input& /*input*/, std::string_view start) const override {
+    constexpr size_t kTelling = 3;
     std::string opening;  // this sees through a byte order mark and UTF-16
-    std::ranges::copy_if(start, std::back_inserter(opening),
-                         [](char byte) { return is_ascii(byte) && byte > ' '; });
+    for (size_t at = 0; at < start.size() && opening.size() < kTelling; ++at) {
+      if (is_ascii(start[at]) && start[at] > ' ') opening += start[at];
+    }
     if (opening == "[]" || opening.starts_with("[{\"") || opening.starts_with("[{}") ||
         opening.starts_with("[[")) {
       return true;

@@ -14,13 +14,25 @@
 #include "table/plain_day.h"
 #include "table/utf8.h"
 #include "util/json.h"
+#include "util/short_copy.h"
 
 namespace riffle::jsonl {
 namespace {
 
-char* write_quoted(char* to, std::string_view text) {
+constexpr std::string_view kNull = "null";
+
+// Whether padded text is a positive whole number of up to 16 digits, with no branch on how many.
+[[gnu::always_inline]] inline bool is_short_count(std::string_view text) {
+  constexpr size_t kWord = sizeof(uint64_t);
+  const size_t first = std::min(text.size(), kWord);
+  const uint64_t others =
+      non_digits(load_word(text.data())) | non_digits(load_word(text.data() + text.size() - first));
+  return text.size() - 1 < 2 * kWord && others << 8 * (kWord - first) == 0 && text.front() != '0';
+}
+
+[[gnu::always_inline]] inline char* write_quoted(char* to, std::string_view text) {
   *to = '"';
-  to = copy_padded(to + 1, text);
+  to = copy_short(to + 1, text);
   *to = '"';
   return to + 1;
 }
@@ -30,12 +42,14 @@ struct Member {
   static constexpr size_t kKinds = static_cast<size_t>(Kind::json) + 1;
 
   std::string_view lead;  // what stands before its value: {"id": or ,"name":
+  bool holds_integers;
   // By a cell's kind, what it is copied as if it has JSON's spelling; untyped if it never is.
   std::array<Kind, kKinds> copied_as;
 };
 
-Member make_member(std::string_view lead, const ValueWriter& writer, const InputOptions& input) {
-  Member member{lead};
+Member make_member(std::string_view lead, Type type, const ValueWriter& writer,
+                   const InputOptions& input) {
+  Member member{lead, type == Type::int32 || type == Type::int64};
   for (size_t i = 0; i < Member::kKinds; ++i) {
     const Kind kind = writer.kind_for(static_cast<Kind>(i));
     const bool is_respelled = (kind == Kind::number || kind == Kind::date) && !writer.is_standard();
@@ -46,19 +60,19 @@ Member make_member(std::string_view lead, const ValueWriter& writer, const Input
 
 // For encode_cells().
 struct MemberSpeller {
-  [[nodiscard]] size_t margin() const { return longest_lead + sizeof(uint64_t); }
+  [[nodiscard]] size_t margin() const { return most_added; }
 
   [[gnu::always_inline]] char* copy(char* to, size_t column, std::string_view text,
                                     Kind kind) const {
-    constexpr std::string_view kNull = "null";
     const Member& member = members[column];
-    to = copy_padded(to, member.lead);
+    to = copy_short(to, member.lead);
     if (kind == Kind::null) return std::ranges::copy(kNull, to).out;
     kind = member.copied_as[static_cast<size_t>(kind)];
-    if (kind == Kind::string) return escaped->any_in(text) ? nullptr : write_quoted(to, text);
+    if (kind == Kind::string) return escaped.any_in(text) ? nullptr : write_quoted(to, text);
     if (kind == Kind::number) {
-      const bool is_plain = PlainNumber(text.data(), '.').size == text.size() && !text.empty();
-      return is_plain ? copy_padded(to, text) : nullptr;
+      const bool is_plain = (member.holds_integers && is_short_count(text)) ||
+                            (PlainNumber(text.data(), '.').size == text.size() && !text.empty());
+      return is_plain ? copy_short(to, text) : nullptr;
     }
     if (kind == Kind::date) return is_plain_day(text) ? write_quoted(to, text) : nullptr;
     if (kind != Kind::boolean || !is_boolean(text)) return nullptr;
@@ -69,17 +83,17 @@ struct MemberSpeller {
 
   void append(size_t row, size_t column, Bytes& out) const {
     const std::string_view lead = members[column].lead;
-    out.set_end(copy_padded(out.room(lead.size()), lead));
+    out.set_end(copy_short(out.room(lead.size()), lead));
     writers[column].append(batch->cell(row, column), out);
   }
 
-  char* end_record(char* to) const { return copy_padded(to, closing); }
+  char* end_record(char* to) const { return copy_short(to, closing); }
 
   const Batch* batch;
-  const Marks* escaped;
+  MarkedText escaped;
   const Member* members;
   const ValueWriter* writers;
-  size_t longest_lead;
+  size_t most_added;
   std::string_view closing;
 };
 
@@ -108,9 +122,8 @@ class ObjectEncoder final : public Encoder {
     }
     closing_.append("}" + std::string(after_));
     for (size_t i = 0; i < schema_.size(); ++i) {
-      members_.push_back(
-          make_member(leads_[i], writers_.emplace_back(schema_[i], request), input_));
-      longest_lead_ = std::max(longest_lead_, leads_[i].size());
+      members_.push_back(make_member(leads_[i], schema_[i].type,
+                                     writers_.emplace_back(schema_[i], request), input_));
     }
   }
 
@@ -138,10 +151,12 @@ class ObjectEncoder final : public Encoder {
       return copy_objects(batch, out);
     }
     reject_invalid_utf8(batch, schema_);
+    // A value that is copied grows by two quotes at most, or from nothing to a null.
+    const size_t most_added = overhead() + kNull.size() * schema_.size() + closing_.size();
     const Marks escaped(batch.storage.fields(), nested::kEscaped);
     encode_cells(batch,
-                 MemberSpeller{&batch, &escaped, members_.data(), writers_.data(), longest_lead_,
-                               closing_.view()},
+                 MemberSpeller{&batch, MarkedText(escaped, batch.storage.fields()), members_.data(),
+                               writers_.data(), most_added, closing_.view()},
                  out);
   }
 
@@ -180,7 +195,6 @@ class ObjectEncoder final : public Encoder {
   std::string_view after_;
   bool has_bom_;
   Records leads_;
-  size_t longest_lead_ = 0;
   Bytes closing_;
   std::vector<Member> members_;
   std::vector<ValueWriter> writers_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "pipeline/column_guess.h"
 #include "table/names.h"
 #include "util/fail.h"
 #include "util/parallel.h"
@@ -18,7 +19,8 @@ class KeySurvey {
   KeySurvey(ObjectSource& source, bool is_head_only)
       : source_(source), options_(source.options), is_head_only_(is_head_only) {}
 
-  void run(size_t threads) {
+  // Blocks that end by the offset `checked` are known to have no new key.
+  void run(size_t threads, uint64_t checked = 0) {
     const auto blocks = source_.blocks(Pass::preview, source_.context.budget().block_size);
     std::vector<PerWorker<Part>> parts(threads);
     const Gate gate;
@@ -31,6 +33,7 @@ class KeySurvey {
         },
         [&](Turn& turn) {
           Part& part = parts[turn.worker()];
+          if (checked > 0 && part.block.offset + part.block.raw.size() <= checked) return;
           const Findings findings = examine(*blocks->open(part.block, part.walker), part.walker);
           turn.in_order(gate, [&] { hand_over(findings); });
         });
@@ -137,19 +140,44 @@ bool head_has_needed_keys(ObjectSource& source) {
   });
 }
 
+// Null unless the job has one for this input, and a pass is worth saving.
+ColumnGuess* guess_for(const ObjectSource& source) {
+  constexpr uint64_t kSmallFile = uint64_t{8} << 20;
+  const Input& input = source.input;
+  const bool is_suited = input.status().type == FileStatus::Type::regular && !input.is_stdin() &&
+                         input.status().size >= kSmallFile && source.options.paths.size() == 1 &&
+                         source.options.paths[0] == input.name();
+  return is_suited ? ColumnGuess::of(source.context) : nullptr;
+}
+
+// Rows that have few of their fields need smaller blocks, which only a whole survey can size.
+bool guess_keys(ObjectSource& source, ColumnGuess& guess) {
+  if (!guess.is_allowed && guess.checked == 0) return false;
+  KeySurvey(source, true).run(1);
+  const size_t width = source.keys.size();
+  const bool is_dense =
+      width > 0 && width <= ObjectSource::kFewKeys && width <= source.shortest_record;
+  // That is all that the reader checks of the records that it meets.
+  if (is_dense) source.shortest_record = width;
+  source.has_guessed_keys = guess.is_pending = guess.is_allowed && is_dense;
+  return source.has_guessed_keys;
+}
+
 }  // namespace
 
 void find_columns(ObjectSource& source) {
   const InputOptions& options = source.options;
+  ColumnGuess* const guess = guess_for(source);
   if (head_has_needed_keys(source)) {
     source.has_all_keys = false;
-  } else {
+  } else if (guess == nullptr || !guess_keys(source, *guess)) {
     // Inputs are inspected side by side. One at a time gets all threads, or they would multiply.
     static std::mutex all_threads;
     const std::unique_lock lock(all_threads, std::try_to_lock);
     const bool is_parallel = lock.owns_lock() && !options.head_only && !options.sample;
     KeySurvey survey(source, options.head_only);
-    survey.run(is_parallel ? source.context.budget().threads : 1);
+    survey.run(is_parallel ? source.context.budget().threads : 1,
+               guess != nullptr ? guess->checked : 0);
     source.has_all_keys = survey.has_seen_all();
     if (source.keys.empty() && !options.head_only) survey.keep_records_in_sight();
   }

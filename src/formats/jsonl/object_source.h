@@ -48,6 +48,7 @@ class ObjectSource : public LineSource {
   std::unordered_map<std::string, size_t> columns;  // by their keys
   bool is_sparse = false;             // it has many keys, and most records have few of them
   bool has_all_keys = true;           // otherwise only the first records were looked at
+  bool has_guessed_keys = false;      // and those are taken for all, as a ColumnGuess
   size_t shortest_record = SIZE_MAX;  // of the good ones
 };
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "pipeline/column_guess.h"
 #include "util/fail.h"
+#include "util/short_copy.h"
 #include "util/strings.h"
 
 namespace riffle::jsonl {
@@ -66,17 +68,19 @@ size_t RowMaker::block_size(const ObjectSource& source, const ReadRequest& reque
 }
 
 void RowMaker::begin_batch() {
+  has_empty_string_ = false;
   if (!source_.is_sparse) return;
   walker.forget_keys();
   fields_.clear();
   columns_.assign(source_.keys.size(), Batch::kAbsent);
 }
 
-void RowMaker::take_new_keys() {
+void RowMaker::take_new_keys(const Batch& batch) {
   for (const nested::Key* key : walker.new_keys()) {
     if (key->parent != &walker.root()) continue;
     const auto column = source_.columns.find(key->name);
     if (column == source_.columns.end()) {
+      if (source_.has_guessed_keys) throw ColumnGuess::Wrong(batch.storage.offset);
       check_unknown_key(source_, key->name);
     } else if (source_.is_sparse && request_.used[column->second]) {
       columns_[column->second] = static_cast<int32_t>(fields_.size());
@@ -86,21 +90,30 @@ void RowMaker::take_new_keys() {
 }
 
 void RowMaker::add_row(Batch& batch, uint32_t line, std::string_view raw) {
-  if (!walker.new_keys().empty()) take_new_keys();
+  if (!walker.new_keys().empty()) take_new_keys(batch);
   Batch::Storage& storage = batch.storage;
+  if (raw.size() < source_.shortest_record && source_.has_guessed_keys) [[unlikely]] {
+    throw ColumnGuess::Wrong(storage.offset);
+  }
   // Each path may repeat bytes that another field has.
   char* to = storage.text.room(raw.size() * (request_.paths.size() + 1) + fields_.size());
   const char* const text = storage.text.data();
   uint32_t* bound = storage.bounds.room(fields_.size());
   Batch::Tag* tag = storage.tags.room(fields_.size());
   const uint64_t reading = walker.reading();
+  bool has_empty_string = has_empty_string_;
   for (const nested::Key* key : fields_) {
-    const bool is_present = key->reading == reading;
-    *tag++ = {is_present ? key->kind : Kind::null, 0};
-    if (is_present) to = copy_padded(to, key->text);
+    const Kind kind = key->reading == reading ? key->kind : Kind::null;
+    *tag++ = {kind, 0};
+    if (kind != Kind::null) {
+      const std::string_view value = key->text;
+      has_empty_string |= value.empty();
+      to = copy_short(to, value);
+    }
     *to++ = ',';
     *bound++ = static_cast<uint32_t>(to - text);
   }
+  has_empty_string_ = has_empty_string;
   storage.text.set_end(to);
   storage.bounds.set_end(bound);
   storage.tags.set_end(tag);
@@ -109,6 +122,9 @@ void RowMaker::add_row(Batch& batch, uint32_t line, std::string_view raw) {
 
 void RowMaker::end_batch(Batch& batch) const {
   if (source_.is_sparse) batch.set_columns(columns_, {});
+  batch.storage.is_comma_separated = !has_empty_string_ && !source_.is_sparse &&
+                                     !source_.options.keep_empty_rows &&
+                                     fields_.size() >= source_.keys.size();
 }
 
 }  // namespace riffle::jsonl

@@ -29,13 +29,14 @@ class RowMaker {
   nested::Walker walker{nested::Walker::Learns::root_keys};
 
  private:
-  void take_new_keys();
+  void take_new_keys(const Batch& batch);
 
   const ObjectSource& source_;
   const ReadRequest& request_;
   std::vector<const nested::Key*> fields_;
   nested::Key unused_;
-  std::vector<int32_t> columns_;  // of a sparse source's batch
+  bool has_empty_string_ = false;  // in this batch
+  std::vector<int32_t> columns_;   // of a sparse source's batch
 };
 
 }  // namespace riffle::jsonl

@@ -9,6 +9,7 @@
 #include "formats/sheets/grid.h"
 #include "formats/sheets/xml_cursor.h"
 #include "table/date_format.h"
+#include "util/short_copy.h"
 #include "util/strings.h"
 
 namespace riffle::sheets {
@@ -72,16 +73,11 @@ Kind write_iso_value(std::string_view text, char*& to) {
 
 }  // namespace
 
-inline std::string_view CellDecoder::shared_text(const StoredCell& cell) {
-  const size_t index = cell.index;
-  if (index >= strings_.size()) [[unlikely]] {
-    strings_.load(index + 1);
-    if (index >= strings_.size()) {
-      throw Damage(fmt::format("a cell refers to shared string {}, which is missing",
-                               cell.value.empty() ? std::to_string(index) : shown(cell.value)));
-    }
-  }
-  return strings_.get(index, cache_);
+void CellDecoder::load_text(const StoredCell& cell) {
+  strings_.load(size_t{cell.index} + 1);
+  if (cell.index < strings_.size()) return;
+  throw Damage(fmt::format("a cell refers to shared string {}, which is missing",
+                           cell.value.empty() ? std::to_string(cell.index) : shown(cell.value)));
 }
 
 bool CellDecoder::any_has_value(const Buffer<StoredCell>& cells) {
@@ -128,7 +124,7 @@ inline Kind CellDecoder::write_value(const StoredCell& cell, const Meaning& mean
                                      char*& to) const {
   if (cell.type == Stored::number) {
     if (meaning.shows == Shows::number && meaning.mask.empty() && is_shortest(cell.value)) {
-      to = copy_padded(to, cell.value);
+      to = copy_short(to, cell.value);
       return Kind::number;
     }
     double value = 0;
@@ -186,7 +182,7 @@ void CellDecoder::add_cells(const Buffer<StoredCell>& cells, uint32_t first, siz
       const bool is_misfit = cell.type == Stored::iso_date && format.meaning.shows == Shows::number;
       batch.end_field(kind, is_misfit ? 0 : format.style);
     } else {
-      out.set_end(copy_padded(to, text));
+      out.set_end(copy_short(to, text));
       batch.end_field(text.empty() ? Kind::null : Kind::untyped, format.text_style);
     }
   }

@@ -28,7 +28,13 @@ class CellDecoder {
   bool any_has_value(const Buffer<StoredCell>& cells);
 
  private:
-  std::string_view shared_text(const StoredCell& cell);
+  std::string_view shared_text(const StoredCell& cell) {
+    if (cell.index >= strings_.size()) [[unlikely]] {
+      load_text(cell);
+    }
+    return strings_.get(cell.index, cache_);
+  }
+  void load_text(const StoredCell& cell);
   // Each writes a value at `to`, moves `to` past it, and returns its kind.
   Kind write_value(const StoredCell& cell, const Meaning& meaning, char*& to) const;
   Kind write_real(double value, bool is_computed, const Meaning& meaning, char*& to) const;

@@ -14,7 +14,10 @@ void pack_cell(const StoredCell& cell, uint32_t copies, Bytes& out) {
     std::memcpy(to, &cell.real, sizeof cell.real);
     to += sizeof cell.real;
   } else if (cell.type == StoredCell::Type::shared) {
-    to = put_varint(to, cell.index);
+    std::memcpy(to, &cell.index, sizeof cell.index);
+    to += sizeof cell.index;
+  } else if (cell.type == StoredCell::Type::number) {
+    to = copy_padded(put_varint(to, cell.value.size()), cell.value);
   } else {
     to = std::ranges::copy(cell.value, put_varint(to, cell.value.size())).out;
   }

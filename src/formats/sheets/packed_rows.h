@@ -38,7 +38,8 @@ inline uint32_t unpack_cell(const char*& from, StoredCell& cell) {
     std::memcpy(&cell.real, from, sizeof cell.real);
     from += sizeof cell.real;
   } else if (cell.type == StoredCell::Type::shared) {
-    cell.index = static_cast<uint32_t>(take_varint(from));
+    std::memcpy(&cell.index, from, sizeof cell.index);
+    from += sizeof cell.index;
   } else {
     cell.value = take_sized(from);
   }

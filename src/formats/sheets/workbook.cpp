@@ -56,10 +56,7 @@ std::shared_ptr<SharedStrings> Workbook::all_strings(size_t block_size) {
 }
 
 void Workbook::release() {
-  // A job's only input has nothing to make room for, and later passes need the same again.
-  if (options.paths.size() == 1 && options.paths[0] == input.name() && options.files_from.empty()) {
-    return;
-  }
+  if (is_only_input()) return;
   const std::scoped_lock lock(mutex_);
   file_.reset();
   strings_.reset();

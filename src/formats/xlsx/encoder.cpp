@@ -43,6 +43,12 @@ bool survives_excel(const Number& number, const Cell& cell) {
   return digits <= kExcelDigits || cell.kind == Kind::number;
 }
 
+// Whether it has the standard spelling already, and so few digits that Excel keeps them.
+bool is_short_plain_number(std::string_view text, char decimal_mark) {
+  return decimal_mark == '.' && text.size() <= kExcelDigits &&
+         PlainNumber(text.data(), '.').size == text.size();
+}
+
 char* write_text(char* to, std::string_view text, std::string_view attribute, bool needs_escapes) {
   to = write_literal(copy_padded(write_literal(to, "<c"), attribute), " t=\"inlineStr\"><is><t");
   if (needs_escapes || sheets::is_xml_space(text.front()) || sheets::is_xml_space(text.back())) {
@@ -239,6 +245,8 @@ class BookEncoder final : public Encoder {
       if (cell.style != 0 && cell.kind == Kind::number)
         return close_value(copy_padded(to, cell.text));
       if (cell.style != 0) return close_value(write_unmasked(to, cell.text));
+      if (is_short_plain_number(cell.text, column.parser.decimal_mark(cell.kind)))
+        return close_value(copy_padded(to, cell.text));
       Number number;
       if (!column.parser.number(cell, number) || !survives_excel(number, cell)) return nullptr;
       return close_value(write_number(to, number));
