@@ -1,14 +1,17 @@
 #pragma once
 
+#include <functional>
+
 #include "riffle/spark.h"
 #include "shared_options.h"
 
 namespace riffle::cli {
 
-// Lets a writing command run as `job`, on Spark.
+// Lets a writing command run as `job`, on Spark. `judge` may change the status of one that is done.
 template <class Options>
 void add_spark_options(Command& command, Options& options,
-                       Report (*job)(const Options&, const spark::Cluster&)) {
+                       Report (*job)(const Options&, const spark::Cluster&),
+                       std::function<ExitStatus(const Report&, ExitStatus)> judge = nullptr) {
   struct Choice {
     spark::Cluster cluster;
     bool is_wanted = false;
@@ -27,8 +30,8 @@ void add_spark_options(Command& command, Options& options,
   command.group("");
   command.flag("--spark-task", choice.is_task, "For executors: do one task of this job");
 
-  command.run = [&options, &choice, job, arguments = command.arguments, name = command.name,
-                 run_here = std::move(command.run)](Console& console) {
+  command.run = [&options, &choice, job, judge = std::move(judge), arguments = command.arguments,
+                 name = command.name, run_here = std::move(command.run)](Console& console) {
     if (choice.is_task) {
       spark::serve(options);
       return kDone;
@@ -41,7 +44,9 @@ void add_spark_options(Command& command, Options& options,
     task = {name, "--spark-task"};
     task.insert(task.end(), arguments->begin(), arguments->end());
     console.attach(options);
-    return console.conclude(job(options, choice.cluster));
+    const Report report = job(options, choice.cluster);
+    const ExitStatus status = console.conclude(report);
+    return judge ? judge(report, status) : status;
   };
 }
 

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "riffle/compare.h"
 #include "shared_options.h"
+#include "spark_options.h"
 
 namespace riffle::cli {
 namespace {
@@ -24,6 +25,7 @@ Command dedupe_command() {
                  "Which of equal records to keep (first)");
   command.advise({"-k", "--key", "--on"}, "Did you mean --by?");
   make_writing_command(command, options, dedupe);
+  add_spark_options(command, options, spark::dedupe);
   return command;
 }
 

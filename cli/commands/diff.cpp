@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "console.h"
 #include "side_options.h"
+#include "spark_options.h"
 
 namespace riffle::cli {
 
@@ -17,17 +18,21 @@ Command diff_command() {
   command.flag("--exit-code", tells_by_status, "Exit with 4 if there is a difference");
   command.advise({"--on", "--by"}, "Did you mean --key?");
   add_two_table_options(command, options, "OLD", "NEW");
-  command.run = [&](Console& console) {
+  const auto judge = [&tells_by_status](const Report& report, ExitStatus status) {
+    const DiffCounts& found = report.diff.value();
+    const bool differs = found.added + found.removed + found.changed > 0;
+    return tells_by_status && differs ? kDoneWithDifferences : status;
+  };
+  command.run = [&options, judge](Console& console) {
     const size_t width = console.screen_width_for(options.output);
     console.attach(options, width == 0);
     const DiffView done =
         width == 0 ? DiffView{diff(options)} : view_diff(options, width, wants_colour());
     const ExitStatus status = console.conclude(done.counts);
     console.print(done.table);
-    const DiffCounts& found = *done.counts.diff;
-    const bool differs = found.added + found.removed + found.changed > 0;
-    return tells_by_status && differs ? kDoneWithDifferences : status;
+    return judge(done.counts, status);
   };
+  add_spark_options(command, options, spark::diff, judge);
   return command;
 }
 

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "riffle/totals.h"
 #include "shared_options.h"
+#include "spark_options.h"
 
 namespace riffle::cli {
 
@@ -18,6 +19,7 @@ Command group_command() {
   command.advise({"--sum", "--count", "--mean"},
                  "Totals are given as in --agg 'total = sum(Amount)'.");
   make_writing_command(command, options, group);
+  add_spark_options(command, options, spark::group);
   return command;
 }
 

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "console.h"
 #include "side_options.h"
+#include "spark_options.h"
 
 namespace riffle::cli {
 namespace {
@@ -37,6 +38,7 @@ Command join_command() {
     console.attach(options);
     return console.conclude(join(options));
   };
+  add_spark_options(command, options, spark::join);
   return command;
 }
 

@@ -3,6 +3,13 @@
 import json
 import random
 import shlex
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+SUBMIT = f"""#!/bin/bash
+PYTHONPATH={Path(__file__).parent / "fake_spark"} exec {sys.executable} -B "${{@: -2}}"
+"""
 
 MEMOS = [
     "plain",
@@ -39,6 +46,18 @@ def assert_same(sh, command, spark_options):
     assert outcomes[1][0] == outcomes[0][0], outcomes[1][0].err
     assert outcomes[1][1] == outcomes[0][1]
     return outcomes[1]
+
+
+@contextmanager
+def stand_in(sh):
+    """Gives the shell a spark-submit that runs tasks as plain processes, and looks for litter."""
+    sh.write("bin/spark-submit", SUBMIT)
+    (sh.folder / "bin/spark-submit").chmod(0o755)
+    (sh.folder / "tmp").mkdir()
+    sh.env |= {"PATH": f"{sh.folder}/bin:{sh.env['PATH']}", "TMPDIR": f"{sh.folder}/tmp"}
+    yield
+    assert not list((sh.folder / "tmp").iterdir())
+    assert not list(sh.folder.rglob(".riffle*"))
 
 
 def on_spark(master, task_size):

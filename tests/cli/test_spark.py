@@ -1,28 +1,17 @@
 """--spark on a stand-in for Spark. tests/engines has the same on the real one."""
 
-import sys
-from pathlib import Path
-
 import pytest
 
-from tests.cli.spark_support import assert_same, awkward_table, on_spark, outputs
+from tests.cli.spark_support import assert_same, awkward_table, on_spark, outputs, stand_in
 
 SPARK = on_spark("stand-in", "12K")
-SUBMIT = f"""#!/bin/bash
-PYTHONPATH={Path(__file__).parent / "fake_spark"} exec {sys.executable} -B "${{@: -2}}"
-"""
 
 
 @pytest.fixture(autouse=True)
 def spark_submit(sh):
-    sh.write("bin/spark-submit", SUBMIT)
-    (sh.folder / "bin/spark-submit").chmod(0o755)
-    (sh.folder / "tmp").mkdir()
-    sh.env |= {"PATH": f"{sh.folder}/bin:{sh.env['PATH']}", "TMPDIR": f"{sh.folder}/tmp"}
-    sh.write("in.csv", awkward_table(600))
-    yield
-    assert not list((sh.folder / "tmp").iterdir())
-    assert not list(sh.folder.rglob(".riffle*"))
+    with stand_in(sh):
+        sh.write("in.csv", awkward_table(600))
+        yield
 
 
 @pytest.mark.parametrize(
@@ -226,3 +215,26 @@ def test_nested_values(sh, command):
 def test_each_part_of_json_is_a_document(sh):
     sh(f"riffle sort in.csv -k id --select id --to json -o parts/ -q {SPARK}")
     assert sh("riffle convert parts") == sh("riffle sort in.csv -k id --select id -q")
+
+
+def test_a_task_that_fails_keeps_its_notes_and_its_place_in_line(sh):
+    sh.write("bad.csv", awkward_table(50) + "1,2,3,4,5\n")
+    sh.write("long.csv", awkward_table(15000) * 3)
+    sh("gzip -1 long.csv; truncate -s -100 long.csv.gz")
+    done, _ = assert_same(sh, "concat ../long.csv.gz -o out.csv --report report.json", SPARK)
+    assert (done.status, done.err.startswith("note: ../long.csv.gz")) == (1, True)
+    done, _ = assert_same(sh, "concat ../bad.csv ../long.csv.gz -o out.csv", SPARK)
+    assert "riffle: ../bad.csv" in done.err
+
+
+def test_a_bad_record_of_a_json_array_has_its_line_in_the_file(sh):
+    sh.write("in.json", '[\n\n{"n": "1"}, {"n": "2"},\n\n{"n": "x"}]')
+    done, _ = assert_same(sh, "convert ../in.json --type n:int -o out.csv", SPARK)
+    assert "line 5" in done.err
+
+
+def test_invalid_utf8_is_judged_by_all_the_inputs(sh):
+    for n, word in enumerate(["plain", "café", "caf\udce9", "plain"]):
+        sh.write(f"in/{n}.csv", f"word,n\n{word},{n}\n")
+    done, _ = assert_same(sh, "concat ../in -o out.csv", SPARK)
+    assert (done.status, "--encoding" in done.err) == (1, True)

@@ -58,7 +58,6 @@ def test_sort_survives_a_failed_task_and_a_lost_executor(sh):
     set_traps(sh, "in.csv", "out/.riffle*/*")
     job = start(sh, "sort in.csv -q -k amount:desc,area -o out/")
     os.kill(caught(sh, job, 0)[0][0], signal.SIGKILL)
-    # By now the executor holds shuffled blocks, which must be made again.
     chain = caught(sh, job, 1)
     (executor,) = (pid for pid, arguments in chain if b"ExecutorBackend" in arguments)
     os.kill(executor, signal.SIGKILL)
@@ -77,9 +76,23 @@ def test_split_gathers_rejects_and_the_report(sh):
     assert done.status == 3
 
 
-def test_convert_to_parquet_ships_the_module(sh):
-    sh(f"riffle convert in.csv -q --drop memo -o there.parquet {SPARK}")
-    sh("riffle convert in.csv -q --drop memo -o here.parquet")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "join ../in.csv ../other.csv --on id --how full",
+        "diff ../in.csv ../other.csv -k id",
+        "dedupe ../in.csv --by area,amount --keep last",
+    ],
+)
+def test_matching_gives_the_local_file_notes_and_report(sh, command):
+    sh.write("other.csv", awkward_table(9000, seed=2))
+    done, _ = assert_same(sh, f"{command} -o out.csv --report report.json", SPARK)
+    assert done.status == 0, done.err
+
+
+def test_totals_in_parquet_ship_the_module_for_their_last_stage(sh):
+    command = "riffle group in.csv -q --by area,amount --agg 'n = count(), m = median(id)'"
+    sh(f"{command} -o there.parquet {SPARK}; {command} -o here.parquet")
     assert sh("riffle convert there.parquet") == sh("riffle convert here.parquet")
 
 

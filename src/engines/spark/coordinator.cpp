@@ -2,48 +2,31 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
+#include <numeric>
+#include <utility>
 
 #include "engines/spark/frames.h"
+#include "engines/spark/refusals.h"
 #include "io/path.h"
-#include "pipeline/divisible.h"
-#include "riffle/text.h"
 
 namespace riffle::spark {
 namespace {
 
-constexpr std::string_view kTaskSizeSetting = "spark.riffle.taskSize=";
-
-std::optional<uint64_t> given_task_size(const Cluster& cluster) {
-  std::optional<uint64_t> size;
-  for (const std::string_view setting : cluster.conf) {
-    if (setting.starts_with(kTaskSizeSetting))
-      size = parse_size(setting.substr(kTaskSizeSetting.size()));
-  }
-  if (size == 0) fail_usage("spark.riffle.taskSize must be at least 1.");
-  return size;
-}
-
 // Tasks grow with the input, as a shuffle's cost grows with the square of their number.
-uint64_t usual_task_size(const Table& table) {
+uint64_t usual_task_size(const Job& job) {
   constexpr uint64_t kLeastSize = uint64_t{128} << 20;
   constexpr uint64_t kMostTasks = 4096;
-  return std::max(kLeastSize, input_size(table) / kMostTasks);
+  const uint64_t second = job.second_table ? input_size(*job.second_table) : 0;
+  return std::max(kLeastSize, (input_size(job.table) + second) / kMostTasks);
 }
 
-// Whether every process that sees the storage finds the same file under this name.
-bool is_shareable(const std::string& path) {
-  if (is_standard_stream(path) || path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
-      path.starts_with("/proc/")) {
-    return false;
-  }
-  const std::optional<FileStatus> status = Env::system().status(path);
-  return !status || status->type != FileStatus::Type::other;
-}
-
-void require_shareable(const std::string& path) {
-  if (is_shareable(path)) return;
-  fail_usage("executors cannot share {}. With --spark, name files on storage that they all see.",
-             is_standard_stream(path) ? "standard input" : path);
+// The blocks at both ends of a range are partly wasted, so it should have several of each file.
+size_t shuffle_block_size(uint64_t task_size, size_t tasks) {
+  constexpr uint64_t kFewestBlocks = 32;
+  constexpr uint64_t kLeastSize = 256;
+  constexpr uint64_t kMostSize = uint64_t{64} << 10;
+  return std::clamp(task_size / std::max(4 * tasks, kFewestBlocks), kLeastSize, kMostSize);
 }
 
 // A hidden folder on the output's file system, from which files can be renamed into place.
@@ -71,192 +54,209 @@ std::string open_to_executors(const std::string& folder) {
   return inner;
 }
 
+std::vector<Task> tasks_for(const Shares& shares, Task::Kind kind) {
+  std::vector<Task> tasks;
+  for (size_t i = 0; i < shares.entries.size(); ++i) tasks.push_back({kind, i, shares.number});
+  return tasks;
+}
+
+void add_files(Outcome& outcome, Written& written) {
+  std::ranges::move(outcome.files, std::back_inserter(written.files));
+  written.duplicates += outcome.duplicates;
+}
+
 }  // namespace
 
-void refuse_unworkable(const JobOptions& options, const Cluster& cluster) {
-  if (is_standard_stream(options.output.path)) {
-    fail_usage("--spark cannot write to standard output. Name a file or a folder with -o.");
-  }
-  if (options.output.append) {
-    fail_usage("--append does not work with --spark. Write a new file, and concat the two.");
-  }
-  if (options.shape.limit) {
-    fail_usage("--limit does not work with --spark, and a job that has one needs no cluster.");
-  }
-  const InputOptions& input = options.input;
-  if (!input.streams.empty()) fail_usage("Spark cannot read a stream. Write it to a file first.");
-  if (input.paths.empty() && input.files_from.empty()) require_shareable("-");
-  for (const std::string& path : input.paths) require_shareable(path);
-  for (const std::string& path : {options.output.path, input.header_file, input.layout,
-                                  input.schema, options.output.layout}) {
-    if (!path.empty()) require_shareable(path);
-  }
-  for (const std::string& path :
-       {input.paths.empty() ? "" : input.paths.front(), options.output.path}) {
-    if (path.find("://") == path.npos) continue;
-    fail_usage("{} is a URL. Mount the storage on every machine, and give a path.", path);
-  }
-  given_task_size(cluster);
-  submit_command(cluster);
-}
-
-void refuse_unworkable(const Job& job) {
-  for (const std::unique_ptr<Input>& input : job.table.inputs.files) {
-    require_shareable(input->is_stdin() ? "-" : input->name());
-  }
-}
-
-Coordinator::Coordinator(Job& job, const Cluster& cluster, Recipe recipe)
+Coordinator::Coordinator(Job& job, const Cluster& cluster, Recipe::Action action,
+                         const std::string& output, std::vector<PhasedJob::Counter*> counters)
     : job_(job),
-      recipe_(std::move(recipe)),
-      task_size_(given_task_size(cluster).value_or(usual_task_size(job.table))),
-      staging_(staging_path(recipe_.name, job.transaction)),
-      cluster_(cluster) {
-  recipe_.staging_folder = open_to_executors(staging_.path());
-  recipe_.columns = job.table.columns();
-  recipe_.folder_columns = job.table.inputs.partitions;
-  recipe_.inferred = job.table.inferred;
-  recipe_.block_size = job.context.budget().block_size;
-  recipe_.tolerated_faults = job.ledger.policy().goes_on ? job.ledger.policy().limit : 0;
-  describe_inputs();
-}
-
-// A table depends on its first and last source, and on the first with each set of columns.
-void Coordinator::describe_inputs() {
-  const Table& table = job_.table;
-  std::vector<const Source*> examples;
-  Share share;
-  for (size_t i = 0; i < table.source_count(); ++i) {
-    const Source& source = table.source(i);
-    share.table = i > 0 && &table.source(i - 1).input == &source.input ? share.table + 1 : 0;
-    while (job_.table.inputs.files[share.file.number].get() != &source.input) ++share.file.number;
-    share.file.path = source.input.name();
-    share.file.size = source.input.status().size;
-    const bool is_new = std::ranges::none_of(examples, [&](const Source* example) {
-      return example->schema == source.schema && &example->format == &source.format &&
-             example->dialect.delimiter == source.dialect.delimiter;
-    });
-    if (is_new) examples.push_back(&source);
-    if (is_new || i + 1 == table.source_count()) recipe_.examples.push_back(share.file);
-    cut(share, source);
-    sources_.resize(shares_.size(), i);
+      cluster_(cluster),
+      counters_(std::move(counters)),
+      task_size_(given_task_size(cluster).value_or(usual_task_size(job))),
+      staging_(staging_path(output, job.transaction)),
+      recipe_{.action = action,
+              .staging_folder = open_to_executors(staging_.path()),
+              .goes_on = job.ledger.policy().goes_on,
+              .most_rejects = job.ledger.policy().limit,
+              .name = output} {
+  tables_.emplace_back(job.table, 0);
+  if (job.second_table) tables_.emplace_back(*job.second_table, 1);
+  size_t tasks = 0;
+  for (Shares& table : tables_) {
+    refuse_unworkable(table.table);
+    table.cut_inputs(task_size_);
+    tasks += table.entries.size();
   }
+  recipe_.block_size = shuffle_block_size(task_size_, tasks);
 }
 
-// The reader's own guesses at where records start. The survey corrects the wrong ones.
-void Coordinator::cut(Share share, const Source& source) {
-  if (share.file.size > task_size_ && is_divisible(source)) {
-    const std::unique_ptr<Reader> reader =
-        source.open({.pass = Pass::preview, .block_size = task_size_});
-    Batch batch;
-    const auto next = [&] {
-      batch.reset(source, source.schema.size());
-      return reader->next(batch);
-    };
-    uint64_t begin = 0;
-    for (next(); next(); begin = batch.storage.offset) {
-      share.range = {begin, batch.storage.offset};
-      shares_.push_back(share);
-    }
-    share.range = {begin, share.file.size};
+void Coordinator::deal(size_t table, Pass pass, const Partitioner::MaySplit& may_split,
+                       const Use& use) {
+  read("reading", tables_[table], pass, tasks_for(tables_[table], Task::Kind::deal),
+       [&](size_t share, Outcome& outcome) {
+         const SortedFile& file = outcome.sorted.value();
+         partitioner_.add(shuffled_.size(), file.root.offset + file.root.size,
+                          std::move(outcome.sample), may_split);
+         shuffled_.push_back(file);
+         if (use) use(share, outcome);
+       });
+}
+
+std::vector<Task> Coordinator::gatherers() {
+  std::vector<Task> tasks;
+  for (KeyRange& range : std::exchange(partitioner_, {}).ranges(task_size_)) {
+    tasks.push_back({.kind = Task::Kind::gather, .number = tasks.size(), .keys = std::move(range)});
   }
-  shares_.push_back(std::move(share));
+  return tasks;
 }
 
-std::string Coordinator::task(Task::Kind kind, size_t share) const {
-  return packed(Task{kind, share, shares_[share]});
+Written Coordinator::gather(std::string_view phase, const std::vector<Task>& tasks) {
+  recipe_.shuffled = std::exchange(shuffled_, {});
+  recipe_.partitions = tasks.size();
+  Written written;
+  for (Outcome& outcome : run(phase, tasks)) {
+    take_in(outcome);
+    if (outcome.sorted) shuffled_.push_back(std::move(*outcome.sorted));
+    add_files(outcome, written);
+  }
+  for (const SortedFile& file : std::exchange(recipe_.shuffled, {}))
+    Env::system().remove(file.path);
+  return written;
 }
 
-// Starts a share where the one before it stopped. Returns whether that is a change.
-bool Coordinator::follow(size_t share, const std::optional<ShareSummary>& before) {
-  std::optional<ByteRange>& range = shares_[share].range;
-  if (sources_[share] != sources_[share - 1] || !range || !before || !before->rest) return false;
-  return std::exchange(range->begin, before->rest->offset) != before->rest->offset;
+Written Coordinator::write(Shares& shares, std::span<const SortedFile> matches, const Use& use) {
+  std::vector<Task> tasks = tasks_for(shares, Task::Kind::write);
+  for (size_t i = 0; i < matches.size(); ++i) tasks[i].matches = matches[i];
+  Written written;
+  read("writing", shares, Pass::last, std::move(tasks), [&](size_t share, Outcome& outcome) {
+    add_files(outcome, written);
+    if (use) use(share, outcome);
+  });
+  return written;
 }
 
-// A survey counts only if its share starts where the one before it truly stopped. Others are run
-// again: side by side at first, and one by one if the guesses stay wrong.
-void Coordinator::survey(const std::function<void(size_t, ShareSummary&)>& use) {
-  constexpr int kParallelRounds = 4;
-  std::vector<std::optional<ShareSummary>> surveys(shares_.size());
-  uint64_t lines_above = 0;
-  size_t booked = 0;
-  for (int round = 0; booked < shares_.size(); ++round) {
-    std::vector<size_t> wanted;
-    std::vector<std::string> tasks;
-    for (size_t i = booked; i < shares_.size(); ++i) {
-      const bool waits = round >= kParallelRounds && i > booked && sources_[i] == sources_[i - 1];
-      if (surveys[i] || waits) continue;
-      wanted.push_back(i);
-      tasks.push_back(task(Task::Kind::survey, i));
-    }
+void Coordinator::renew_recipe(Task::Kind kind) {
+  recipe_.tables.clear();
+  for (const Shares& table : tables_) {
+    recipe_.tables.push_back(table.recipe());
+    if (kind == Task::Kind::gather) recipe_.tables.back().origins = table.origins();
+  }
+  recipe_.omits_inputs = std::ranges::any_of(tables_, &Shares::omits_inputs);
+  recipe_.counts.clear();
+  for (const PhasedJob::Counter* counter : counters_) recipe_.counts.push_back(*counter);
+}
+
+// Spark takes a task that reports an error for one that is done. As the cause may lie with its
+// executor, it is given a second chance here.
+std::vector<Outcome> Coordinator::run(std::string_view phase, std::span<const Task> tasks) {
+  std::vector<Outcome> outcomes(tasks.size());
+  std::vector<size_t> wanted(tasks.size());
+  std::iota(wanted.begin(), wanted.end(), 0);
+  for (bool is_first = true; !wanted.empty(); is_first = false) {
+    std::vector<std::string> messages;
+    for (const size_t task : wanted) messages.push_back(packed(tasks[task]));
+    renew_recipe(tasks.front().kind);
     if (!session_) session_.emplace(cluster_, job_.context);
-    const std::vector<std::string> results = session_->run("surveying", packed(recipe_), tasks);
-    for (size_t i = 0; i < wanted.size(); ++i)
-      surveys[wanted[i]] = unpacked<ShareSummary>(results[i]);
-    for (size_t i = booked + 1; i < shares_.size(); ++i) {
-      if (follow(i, surveys[i - 1])) surveys[i].reset();
+    const std::vector<std::string> results = session_->run(phase, packed(recipe_), messages);
+    for (size_t i = 0; i < wanted.size(); ++i) outcomes[wanted[i]] = unpacked<Outcome>(results[i]);
+
+    std::erase_if(wanted, [&](size_t task) {
+      return !outcomes[task].needs_all_inputs && !(is_first && outcomes[task].failure);
+    });
+    if (std::ranges::any_of(outcomes, &Outcome::needs_all_inputs)) {
+      for (Shares& table : tables_) table.omit_no_inputs();
     }
-    for (; booked < shares_.size() && surveys[booked]; ++booked) {
-      ShareSummary survey = *std::exchange(surveys[booked], std::nullopt);
-      if (booked > 0 && sources_[booked] != sources_[booked - 1]) lines_above = 0;
-      book(booked, survey, lines_above);
-      if (!survey.rest) fail("a task stopped for no reason. This is a fault in riffle.");
-      lines_above += survey.rest->line - 1;
-      if (use) use(booked, survey);
+  }
+  return outcomes;
+}
+
+// A task counts only if its share starts where the one before it truly stopped. Others are run
+// again: side by side at first, and one by one if the guesses stay wrong.
+void Coordinator::read(std::string_view phase, Shares& shares, Pass pass, std::vector<Task> tasks,
+                       const Use& use) {
+  constexpr int kParallelRounds = 4;
+  if (pass == Pass::last) job_.ledger.turn_to(shares.table);
+  std::vector<std::optional<Outcome>> outcomes(tasks.size());
+  uint64_t lines_above = 0;
+  size_t done = 0;
+  for (int round = 0; done < shares.entries.size(); ++round) {
+    std::vector<Task> wanted;
+    for (size_t i = done; i < tasks.size(); ++i) {
+      const bool waits = round >= kParallelRounds && i > done && shares.continues(i);
+      tasks[i].share = shares.entries[i].share;
+      if (!outcomes[i] && !waits) wanted.push_back(tasks[i]);
     }
+    std::vector<Outcome> results = run(phase, wanted);
+    for (size_t i = 0; i < wanted.size(); ++i) outcomes[wanted[i].number] = std::move(results[i]);
+    for (size_t i = done + 1; i < tasks.size(); ++i) {
+      const std::optional<Outcome>& before = outcomes[i - 1];
+      if (before && before->rest && shares.follow(i, *before->rest)) outcomes[i].reset();
+    }
+
+    for (; done < shares.entries.size() && outcomes[done]; ++done) {
+      Outcome outcome = *std::exchange(outcomes[done], std::nullopt);
+      Shares::Entry& entry = shares.entries[done];
+      entry.lines_above = lines_above = shares.continues(done) ? lines_above : 0;
+      take_in(outcome, [&] {
+        if (pass == Pass::last) book(shares, done, outcome);
+      });
+      use(done, outcome);
+      if (outcome.rest) {
+        lines_above += entry.share.rows ? entry.share.rows->records : outcome.rest->line - 1;
+      } else {
+        // The last pass reports the fault that stopped it, or an earlier one.
+        shares.entries.resize(done + 1);
+        shares.is_cut_short = true;
+      }
+    }
+  }
+  if (pass == Pass::last && shares.is_cut_short) {
+    fail(
+        "a task stopped at a bad record that is no longer there. Leave the inputs unchanged during "
+        "the job.");
   }
 }
 
-void Coordinator::book(size_t share, const ShareSummary& survey, uint64_t lines_above) {
-  const Source& source = job_.table.source(sources_[share]);
-  const Tally& tally = survey.tally;
-  shares_[share].first_record = good_records_;
-  good_records_ += tally.good;
-  good_bytes_ += tally.bytes;
-  for (const std::string& note : survey.notes) job_.context.note(note);
-  for (const std::string& loss : survey.losses) source.input.mark_loss(loss);
+void Coordinator::take_in(const Outcome& outcome, const std::function<void()>& book) {
+  for (const std::string& note : outcome.notes) job_.context.note(note);
+  if (book) book();
+  if (const std::optional<Failure>& failure = outcome.failure) {
+    if (failure->kind != Error::Kind::failed) throw Error(failure->message, failure->kind);
+    throw Error(failure->message, failure->place);
+  }
+  for (size_t i = 0; i < counters_.size(); ++i) *counters_[i] += outcome.counts[i];
+}
+
+void Coordinator::book(const Shares& shares, size_t share, const Outcome& outcome) {
+  const Shares::Entry& entry = shares.entries[share];
+  const Source& source = shares.table.source(entry.source);
+  const Tally& tally = outcome.tally;
+  for (const std::string& loss : outcome.losses) source.input.mark_loss(loss);
 
   Work work;
-  work.batch.source_number = sources_[share];
+  Batch& batch = work.batch;
   work.read = tally.read;
-  work.batch.reset(source, 0);
-  work.batch.omitted = tally.omitted;
-  work.batch.padded = tally.padded;
-  work.batch.first_padded_line = tally.first_padded_line + lines_above;
-  work.batch.storage.offset = tally.source_end;
-  work.batch.storage.is_last = tally.source_end > 0;
+  batch.source_number = entry.source;
+  batch.reset(source, 0);
+  batch.omitted = tally.omitted;
+  batch.padded = tally.padded;
+  batch.first_padded_line = tally.first_padded_line + entry.lines_above;
+  batch.storage.offset = tally.source_end;
+  batch.storage.is_last = tally.source_end > 0;
   job_.ledger.settle(work);
-  if (survey.faults_file.empty()) return;
+  if (outcome.faults_file.empty()) return;
 
   work.read = 0;
-  const std::unique_ptr<File> file =
-      Env::system().open(survey.faults_file, Env::Open::read, survey.faults_file);
+  const std::unique_ptr<File> file = open_staged(outcome.faults_file);
   for (Bytes bytes; read_frame(*file, bytes);) {
-    work.batch.reset(source, 0);
-    work.batch.faults = unpacked<std::vector<Fault>>(bytes.view());
-    for (Fault& fault : work.batch.faults) fault.line += lines_above;
+    auto found = unpacked<BatchFaults>(bytes.view());
+    batch.reset(source, 0);
+    batch.faults = std::move(found.faults);
+    for (Fault& fault : batch.faults) fault.line += entry.lines_above;
+    batch.storage.first_line = found.first_line + entry.lines_above;
+    for (const uint64_t line : found.file_lines) batch.storage.file_lines.push_back(line);
     job_.ledger.settle(work);
   }
-}
-
-Written Coordinator::write() {
-  if (!session_) return {};
-  const bool shuffles = recipe_.action != Recipe::Action::copy;
-  std::vector<std::string> tasks;
-  std::vector<std::string> gatherers;
-  for (size_t i = 0; i < shares_.size(); ++i)
-    tasks.push_back(task(shuffles ? Task::Kind::deal : Task::Kind::copy, i));
-  for (size_t i = 0; i < recipe_.partitions; ++i)
-    gatherers.push_back(packed(Task{Task::Kind::gather, i}));
-  Written all;
-  for (const std::string& result : session_->run("writing", packed(recipe_), tasks, gatherers)) {
-    auto written = unpacked<Written>(result);
-    std::ranges::move(written.files, std::back_inserter(all.files));
-    all.duplicates += written.duplicates;
-  }
-  session_.reset();
-  return all;
 }
 
 }  // namespace riffle::spark

@@ -10,37 +10,38 @@
 
 namespace riffle::spark {
 
-// Whether -o names a folder of parts.
-bool is_folder(const std::string& path);
-
-// Throws a usage Error for a format whose files cannot be written apart from each other.
-void require_separable(const Target& target);
+// As -o names a folder of parts, or one file.
+Job::Writes writes(const JobOptions& options);
+// The name that decides the format of such an output.
+std::string output_name(const JobOptions& options);
 
 // A staged file that replaces `path` takes its permissions, which only an owner can set. So one
 // that an executor wrote as another user is first copied.
 void take_over(const std::string& staged, const std::string& path);
 
-// Where the one table of a sort, concat or convert goes: a file, or a folder of parts.
+// Where a job's one table goes: a file, or a folder of parts.
 class Destination {
  public:
-  Destination(Job& job, Style style);
+  // Tells the recipe how tasks are to write here.
+  Destination(Job& job, Table& table, Style style, Recipe& recipe);
 
-  // A recipe for tasks that write here.
-  [[nodiscard]] Recipe recipe() const { return recipe_; }
+  // Throws now what the constructor would for such a table of any columns.
+  static void vet(const Job& job, Style style);
 
-  // Puts the files in place, or joins them, and commits the job.
-  Report commit(const Written& written);
+  // Puts the files in place, or joins them, and commits the job. `counts` is as in Job::commit().
+  Report commit(Written written, Report counts = {});
 
  private:
   void join(const std::vector<Staged>& files, Output& output);
   std::vector<OutputReport> place(const std::vector<Staged>& files);
-  [[nodiscard]] std::vector<std::string> older_parts() const;
 
   Job& job_;
+  const Table& table_;
+  const Recipe& recipe_;
   const std::string& path_;
-  Recipe recipe_;
+  Target target_;
   std::optional<Output> file_;
-  std::string extension_;  // of the parts
+  std::unique_ptr<Encoder> encoder_;  // of the parts
 };
 
 }  // namespace riffle::spark

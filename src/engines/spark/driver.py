@@ -1,8 +1,9 @@
-"""Runs stages of riffle tasks on Spark. It knows nothing of tables: tasks and blocks are bytes.
+"""Runs stages of riffle tasks on Spark. It knows nothing of tables: tasks and results are bytes.
 
 riffle starts this with spark-submit, and talks to it through files in a private folder:
 
     launch    the arguments of a task's process, the folder to run it in, and riffle's process id
+    program   links to riffle and the libraries that it has loaded so far
     request   a stage: its recipe and its tasks. An empty one ends the application
     progress  as many bytes as there are finished tasks
     reply     each task's result, in order, or why the stage failed
@@ -22,7 +23,6 @@ import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -32,7 +32,6 @@ Frame = tuple[int, bytes]
 
 HEADER = "=QQ"
 HEADER_SIZE = struct.calcsize(HEADER)
-RECIPE, TASK, GATHERING_TASK = range(3)
 RESULT, FAILURE = range(2)
 TICK = 0.02
 
@@ -56,10 +55,12 @@ def take(path: Path) -> list[Frame]:
     return frames
 
 
-def run_task(arguments: list[bytes], folder: bytes, frames: Iterable[Frame]) -> Iterator[Frame]:
+def run_task(
+    program: str, arguments: list[bytes], folder: bytes, frames: list[Frame]
+) -> Iterator[Frame]:
     """On an executor. A task reads all its frames before it writes any, so no thread is needed."""
     # These paths may be relative to the executor's folder, and the task runs in another.
-    home = os.path.abspath(SparkFiles.get("riffle"))
+    home = os.path.abspath(SparkFiles.get(program))
     scratch = os.path.abspath(SparkFiles.getRootDirectory())
     if not os.access(f"{home}/riffle", os.X_OK):  # Spark unpacks an archive without its modes
         os.chmod(f"{home}/riffle", 0o755)
@@ -99,7 +100,19 @@ class Application:
         *self.arguments, self.place, parent = (data for _, data in take(folder / "launch"))
         self.parent = int(parent)
         self.spark = SparkContext()
-        self.spark.addArchive(f"{folder}/riffle.tar#riffle")
+        self.shipped = ""
+
+    def ship(self) -> str:
+        """Sends the program to the executors, again if it has grown. Returns its folder there."""
+        links = list((self.folder / "program").iterdir())
+        name = f"riffle-{len(links)}"
+        if name != self.shipped:
+            with tarfile.open(self.folder / f"{name}.tar", "w", dereference=True) as archive:
+                for link in links:
+                    archive.add(link, link.name)
+            self.spark.addArchive(f"{self.folder}/{name}.tar#{name}")
+            self.shipped = name
+        return name
 
     def check_parent(self) -> None:
         """Nothing else would end the application after a kill -9."""
@@ -112,22 +125,15 @@ class Application:
             raise
 
     def run_stage(self, request: list[Frame]) -> list[Frame]:
-        arguments, place = self.arguments, self.place
-        recipe = self.spark.broadcast(request[0])
+        program, arguments, place = self.ship(), self.arguments, self.place
+        recipe, tasks = self.spark.broadcast(request[0]), request[1:]
         finished = self.spark.accumulator(0)
-        tasks = [frame for frame in request if frame[0] == TASK]
-        gatherers = [frame for frame in request if frame[0] == GATHERING_TASK]
 
-        def run(task: Frame, blocks: Iterable[Frame] = ()) -> Iterator[Frame]:
-            yield from run_task(arguments, place, chain([recipe.value, task], blocks))
+        def run(task: Frame) -> Iterator[Frame]:
+            yield from run_task(program, arguments, place, [recipe.value, task])
             finished.add(1)
 
         frames = self.spark.parallelize(tasks, len(tasks)).flatMap(run)
-        if gatherers:
-            # A block's tag is its partition.
-            frames = frames.partitionBy(len(gatherers), int).mapPartitionsWithIndex(
-                lambda partition, blocks: run(gatherers[partition], blocks)
-            )
         with ThreadPoolExecutor(1) as pool:
             results = pool.submit(frames.collect)
             while wait([results], TICK).not_done:
@@ -150,13 +156,5 @@ class Application:
                 (self.folder / "draft reply").rename(self.folder / "reply")
 
 
-def bundle(folder: Path) -> None:
-    """Packs the files that the links in `program` point to."""
-    with tarfile.open(folder / "riffle.tar", "w", dereference=True) as archive:
-        for link in (folder / "program").iterdir():
-            archive.add(link, link.name)
-
-
 if __name__ == "__main__":
-    bundle(Path(sys.argv[1]))
     Application(Path(sys.argv[1])).serve()

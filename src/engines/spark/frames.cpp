@@ -27,6 +27,10 @@ bool read_exactly(File& file, size_t size, bool may_end, Bytes& bytes) {
 
 }  // namespace
 
+std::unique_ptr<File> open_staged(const std::string& path) {
+  return Env::system().open(path, Env::Open::read, path);
+}
+
 void write_frame(File& file, uint64_t tag, std::string_view bytes) {
   file.write(packed(Header{tag, bytes.size()}));
   file.write(bytes);

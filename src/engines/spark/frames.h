@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "riffle/env.h"
@@ -11,6 +13,9 @@
 // that many bytes. driver.py reads and writes the same.
 
 namespace riffle::spark {
+
+// A file that a task has left in the staging folder.
+std::unique_ptr<File> open_staged(const std::string& path);
 
 void write_frame(File& file, uint64_t tag, std::string_view bytes);
 

@@ -6,89 +6,24 @@
 #include <vector>
 
 #include "engines/spark/pack.h"
+#include "engines/spark/shuffle.h"
 #include "jobs/lake.h"
 #include "jobs/target.h"
+#include "operators/near_misses.h"
 #include "pipeline/divisible.h"
+#include "riffle/error.h"
 #include "split/series.h"
 
 // What the coordinator and its tasks tell each other.
 
 namespace riffle::spark {
 
+inline constexpr uint64_t kTaskMemory = uint64_t{512} << 20;  // unless the options say
+
 struct InputFile {
-  size_t number = 0;  // among the job's inputs
+  size_t number = 0;  // among the table's inputs
   std::string path;
   uint64_t size = 0;
-};
-
-// A place in the order of a sort. With a share's number, it can lie among equal keys.
-struct Fence {
-  std::string key;
-  size_t share = 0;
-
-  auto operator<=>(const Fence&) const = default;
-};
-
-// What all tasks of a stage need beyond the job's options.
-struct Recipe {
-  enum class Action : uint8_t { copy, sort, split };
-  enum class Form : uint8_t { blocks, parts, pieces };  // blocks are joined by the coordinator
-
-  Action action = Action::copy;
-  Form form = Form::blocks;
-  Style style = Style::like_input;
-  std::string name;  // the one that decides the output's format
-  std::string staging_folder;
-  std::vector<InputFile> examples;  // the inputs that make the same table as all of them
-  Schema columns;                   // that table's
-  Schema folder_columns;            // those of them that a lake's folders give
-  InferenceCache inferred;
-  size_t block_size = 0;
-  uint64_t tolerated_faults = 0;
-  std::vector<std::string> keys;
-  bool unique = false;
-  std::vector<Fence> fences;
-  std::vector<size_t> by;
-  std::optional<LakeFit> lake;
-  PieceLimits limits;
-  size_t partitions = 0;
-};
-
-// The stretch of input that one task reads.
-struct Share {
-  InputFile file;
-  size_t table = 0;  // among the file's
-  std::optional<ByteRange> range;
-  uint64_t first_record = 0;  // the good records before it, once they are counted
-};
-
-struct Task {
-  enum class Kind : uint8_t { survey, copy, deal, gather };
-
-  Kind kind = Kind::survey;
-  size_t number = 0;  // of its share, or of the partition that it gathers
-  std::optional<Share> share;
-};
-
-struct Tally {
-  uint64_t read = 0;
-  uint64_t good = 0;
-  uint64_t bytes = 0;  // of the good records, encoded
-  Omitted omitted;
-  uint64_t padded = 0;
-  uint64_t first_padded_line = 0;
-  uint64_t source_end = 0;  // set by the share that reaches it
-};
-
-// What reading a share found. Lines count as in ReadRequest::range.
-struct ShareSummary {
-  Tally tally;
-  std::optional<Position> rest;  // empty if faults stopped it
-  std::string faults_file;       // empty if there are none
-  std::vector<std::string> notes;
-  std::vector<std::string> losses;
-  std::vector<uint64_t> misfits;
-  std::vector<std::string> keys;  // an even sample of a sort's; all of a split's, each once
 };
 
 // A finished file in the staging folder.
@@ -97,6 +32,127 @@ struct Staged {
   uint64_t records = 0;
   std::vector<std::string> values;  // of its group
   uint64_t number = 0;              // of a piece
+};
+
+// The stretch of a table that one task reads.
+struct Share {
+  InputFile file;
+  size_t table = 0;  // among the file's
+  std::optional<ByteRange> range;
+  std::optional<Staged> rows;  // in place of those: some rows of the table's last, computed source
+};
+
+// Where a share lies, for a task that has only its rows.
+struct Origin {
+  std::string path;
+  std::string sheet;
+  uint64_t lines_above = 0;
+};
+
+// What a task needs to make one of the job's tables.
+struct TableRecipe {
+  std::vector<InputFile> examples;  // the inputs that make the same table as all of them
+  Schema columns;                   // that table's
+  Schema folder_columns;            // those of them that a lake's folders give
+  InferenceCache inferred;
+  std::vector<Origin> origins;  // of each share, once it is read
+};
+
+// What all tasks of a stage need beyond the job's options.
+struct Recipe {
+  enum class Action : uint8_t { copy, sort, split, join, diff, dedupe, group };
+  enum class Form : uint8_t { blocks, parts, pieces };  // blocks are joined by the coordinator
+
+  Action action = Action::copy;
+  std::string staging_folder;
+  std::vector<TableRecipe> tables;
+  bool omits_inputs = false;  // some are not among the tables' examples
+  bool goes_on = false;       // past bad records
+  uint64_t most_rejects = 0;
+  std::vector<uint64_t> counts;  // the job's counters so far
+
+  size_t block_size = 0;  // for sorted files
+  std::vector<SortedFile> shuffled;
+  size_t right_files = 0;  // the first of those, which are of a join's right side
+  size_t partitions = 0;
+
+  Form form = Form::blocks;
+  Style style = Style::like_input;
+  std::string name;  // the one that decides the output's format
+  InferenceCache inferred_of_result;
+
+  std::vector<std::string> keys;
+  bool unique = false;
+  std::vector<size_t> by;
+  std::optional<LakeFit> lake;
+  PieceLimits limits;
+};
+
+struct Task {
+  enum class Kind : uint8_t {
+    deal,     // a share, into a sorted file
+    gather,   // a range of keys
+    collect,  // the matches of a share's rows, into a sorted file
+    store,    // some unmatched rows of a join's right side
+    write,    // a share, into a part of the output
+  };
+
+  Kind kind = Kind::deal;
+  size_t number = 0;  // among those of its stage
+  size_t table = 0;
+  std::optional<Share> share;
+  KeyRange keys;
+  uint64_t pieces_before = 0;         // that range, in a split by count
+  std::optional<SortedFile> matches;  // of the share
+};
+
+struct Tally {
+  uint64_t read = 0;
+  uint64_t good = 0;
+  Omitted omitted;
+  uint64_t padded = 0;
+  uint64_t first_padded_line = 0;
+  uint64_t source_end = 0;  // set by the share that reaches it
+};
+
+// A batch's faults, and what tells their lines in the file.
+struct BatchFaults {
+  std::vector<Fault> faults;
+  uint64_t first_line = 0;
+  std::vector<uint64_t> file_lines;
+};
+
+struct Failure {
+  std::string message;
+  Error::Kind kind = Error::Kind::failed;
+  Error::Place place;
+};
+
+// What a task did, up to any failure. Lines count from the start of its share.
+struct Outcome {
+  std::vector<std::string> notes;
+  std::optional<Failure> failure;
+  bool needs_all_inputs = false;  // so it must be run again
+  std::vector<uint64_t> counts;   // what it adds to the job's counters
+
+  Tally tally;
+  std::optional<Position> rest;  // empty if it stopped early
+  std::string faults_file;       // empty if there are none
+  std::vector<std::string> losses;
+
+  std::optional<SortedFile> sorted;
+  std::vector<std::string> sample;  // of that file's keys
+  std::vector<std::string> groups;  // a split's keys, each once
+  std::string findings_file;        // for a join's notes and counts
+
+  std::vector<Staged> files;
+  uint64_t duplicates = 0;
+};
+
+// What writing one share of a join's left side found.
+struct JoinFindings {
+  std::vector<NearMisses::Unmatched> unmatched;
+  std::vector<uint8_t> matched;  // a bit for each row of a right side that it had whole
 };
 
 struct Written {
@@ -131,15 +187,24 @@ RIFFLE_MEMBERS(InferenceCache, readings, joint, paths, output, text);
 RIFFLE_MEMBERS(Fault, line, column, reason, record, fatal);
 RIFFLE_MEMBERS(InputFile, number, path, size);
 RIFFLE_MEMBERS(LakeFit, advice, order, doubtful);
-RIFFLE_MEMBERS(Fence, key, share);
-RIFFLE_MEMBERS(Recipe, action, form, style, name, staging_folder, examples, columns, folder_columns,
-               inferred, block_size, tolerated_faults, keys, unique, fences, by, lake, limits,
-               partitions);
-RIFFLE_MEMBERS(Share, file, table, range, first_record);
-RIFFLE_MEMBERS(Task, kind, number, share);
-RIFFLE_MEMBERS(ShareSummary, tally, rest, faults_file, notes, losses, misfits, keys);
+RIFFLE_MEMBERS(Error::Place, file, line, column);
+RIFFLE_MEMBERS(NearMisses::Unmatched, loose_hash, text);
+RIFFLE_MEMBERS(SortedFile, path, root, levels);
+RIFFLE_MEMBERS(Fence, key, file);
+RIFFLE_MEMBERS(KeyRange, from, to);
 RIFFLE_MEMBERS(Staged, file, records, values, number);
-RIFFLE_MEMBERS(Written, files, duplicates);
+RIFFLE_MEMBERS(Share, file, table, range, rows);
+RIFFLE_MEMBERS(Origin, path, sheet, lines_above);
+RIFFLE_MEMBERS(TableRecipe, examples, columns, folder_columns, inferred, origins);
+RIFFLE_MEMBERS(Recipe, action, staging_folder, tables, omits_inputs, goes_on, most_rejects, counts,
+               block_size, shuffled, right_files, partitions, form, style, name, inferred_of_result,
+               keys, unique, by, lake, limits);
+RIFFLE_MEMBERS(Task, kind, number, table, share, keys, pieces_before, matches);
+RIFFLE_MEMBERS(BatchFaults, faults, first_line, file_lines);
+RIFFLE_MEMBERS(Failure, message, kind, place);
+RIFFLE_MEMBERS(Outcome, notes, failure, needs_all_inputs, counts, tally, rest, faults_file, losses,
+               sorted, sample, groups, findings_file, files, duplicates);
+RIFFLE_MEMBERS(JoinFindings, unmatched, matched);
 
 #undef RIFFLE_MEMBERS
 

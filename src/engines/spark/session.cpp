@@ -24,7 +24,6 @@ namespace {
 namespace fs = std::filesystem;
 
 // As in driver.py.
-enum RequestTag : uint8_t { kRecipe, kTask, kGatheringTask };
 enum ReplyTag : uint8_t { kResult, kFailure };
 
 std::string find_submit() {
@@ -99,9 +98,12 @@ std::vector<std::string> submit_command(const Cluster& cluster) {
       fail_usage("Spark's driver must run beside riffle. Leave out {}.", setting);
     }
   }
-  std::vector<std::string> command = {find_submit(),          "--master", cluster.master,
-                                      "--deploy-mode",        "client",   "--conf",
-                                      "spark.app.name=riffle"};
+  // The driver's JVM only hands out tasks, and optimising its code would take longer than that.
+  constexpr const char* kQuickStart =
+      R"(export SPARK_SUBMIT_OPTS="-XX:TieredStopAtLevel=1 $SPARK_SUBMIT_OPTS"; exec "$0" "$@")";
+  std::vector<std::string> command = {"/bin/sh", "-c", kQuickStart, find_submit()};
+  command.insert(command.end(), {"--master", cluster.master, "--deploy-mode", "client", "--conf",
+                                 "spark.app.name=riffle"});
   for (const std::string& setting : cluster.conf)
     command.insert(command.end(), {"--conf", setting});
   return command;
@@ -112,7 +114,8 @@ Session::Session(const Cluster& cluster, Context& context)
       folder_(
           join_path(context.budget().tmp_dir, fmt::format(".riffle-{:016x}", random_number()))) {
   fs::permissions(folder_.path(), fs::perms::owner_all);
-  link_program();
+  fs::create_directory(path("program"));
+  fs::create_symlink(fs::read_symlink("/proc/self/exe"), path("program/riffle"));
   create("driver.py")->write(kDriverScript);
   create("progress")->close();
   const std::unique_ptr<File> launch = create("launch");
@@ -144,26 +147,23 @@ std::unique_ptr<File> Session::create(std::string_view name) const {
   return env_.open(path(name), Env::Open::create, path(name));
 }
 
-void Session::link_program() const {
-  const fs::path folder = path("program");
-  fs::create_directory(folder);
-  fs::create_symlink(fs::read_symlink("/proc/self/exe"), folder / "riffle");
+void Session::link_libraries() const {
   for (const std::string& library : loaded_libraries()) {
-    fs::create_symlink(fs::absolute(library), folder / file_name(library));
+    const fs::path link = fs::path(path("program")) / file_name(library);
+    if (!fs::is_symlink(link)) fs::create_symlink(fs::absolute(library), link);
   }
 }
 
 std::vector<std::string> Session::run(std::string_view phase, std::string_view recipe,
-                                      std::span<const std::string> tasks,
-                                      std::span<const std::string> gatherers) {
+                                      std::span<const std::string> tasks) {
+  link_libraries();
   const std::unique_ptr<File> request = create("draft request");
-  write_frame(*request, kRecipe, recipe);
-  for (const std::string& task : tasks) write_frame(*request, kTask, task);
-  for (const std::string& task : gatherers) write_frame(*request, kGatheringTask, task);
+  write_frame(*request, 0, recipe);
+  for (const std::string& task : tasks) write_frame(*request, 0, task);
   request->close();
   fs::resize_file(path("progress"), 0);
   env_.rename(path("draft request"), path("request"));
-  context_.begin_phase(phase, tasks.size() + gatherers.size());
+  context_.begin_phase(phase, tasks.size());
   await_reply();
 
   const std::unique_ptr<File> reply = env_.open(path("reply"), Env::Open::read, path("reply"));
@@ -174,7 +174,7 @@ std::vector<std::string> Session::run(std::string_view phase, std::string_view r
     if (tag == kFailure) throw Error(std::string(bytes.view()));
     results.emplace_back(bytes.view());
   }
-  if (results.size() != (gatherers.empty() ? tasks : gatherers).size()) {
+  if (results.size() != tasks.size()) {
     fail("Spark did not give one result for each task.");
   }
   return results;

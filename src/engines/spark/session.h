@@ -29,7 +29,7 @@ class ScratchFolder {
 std::vector<std::string> submit_command(const Cluster& cluster);
 
 // One Spark application, which runs stages of tasks until it is destroyed. It ships this program
-// with the libraries that are loaded by now.
+// with the libraries that are loaded when a stage starts.
 class Session {
  public:
   Session(const Cluster& cluster, Context& context);
@@ -37,16 +37,14 @@ class Session {
   Session& operator=(const Session&) = delete;
   ~Session();
 
-  // Returns the result of each task. If there are `gatherers`, the tasks' blocks are shuffled to
-  // them, and the results are theirs.
+  // Returns the result of each task.
   std::vector<std::string> run(std::string_view phase, std::string_view recipe,
-                               std::span<const std::string> tasks,
-                               std::span<const std::string> gatherers = {});
+                               std::span<const std::string> tasks);
 
  private:
   [[nodiscard]] std::string path(std::string_view name) const;
   [[nodiscard]] std::unique_ptr<File> create(std::string_view name) const;
-  void link_program() const;
+  void link_libraries() const;
   void await_reply();
 
   Context& context_;

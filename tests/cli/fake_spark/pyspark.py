@@ -1,10 +1,9 @@
 """As much of PySpark as riffle's driver script calls, in one process and with no JVM.
 
-It takes the liberties that a cluster may: tasks run twice, and blocks arrive in any order.
+It takes the liberties that a cluster may: tasks run twice, and in any order.
 """
 
 import os
-import random
 import tarfile
 from types import SimpleNamespace
 
@@ -22,30 +21,17 @@ class SparkFiles:
 
 
 class Dataset:
-    def __init__(self, partitions):
-        self.partitions = partitions
+    def __init__(self, items, function=None):
+        self.items = items
+        self.function = function
 
     def flatMap(self, function):
-        return self.mapPartitionsWithIndex(lambda _, items: function(*items))
-
-    def mapPartitionsWithIndex(self, function):
-        def compute():
-            partitions = self.partitions()
-            list(function(0, partitions[0]))
-            return [list(function(*numbered)) for numbered in enumerate(partitions)]
-
-        return Dataset(compute)
-
-    def partitionBy(self, count, choose):
-        def compute():
-            items = self.collect()
-            random.Random(1).shuffle(items)
-            return [[item for item in items if choose(item[0]) == n] for n in range(count)]
-
-        return Dataset(compute)
+        return Dataset(self.items, function)
 
     def collect(self):
-        return [item for partition in self.partitions() for item in partition]
+        list(self.function(self.items[0]))
+        backwards = [list(self.function(item)) for item in reversed(self.items)]
+        return [result for results in reversed(backwards) for result in results]
 
 
 class SparkContext:
@@ -72,4 +58,4 @@ class SparkContext:
         return SimpleNamespace(value=value, add=lambda _: None)
 
     def parallelize(self, items, _):
-        return Dataset(lambda: [[item] for item in items])
+        return Dataset(items)
