@@ -111,8 +111,11 @@ class Keys::Chunk {
     const Vector::Type type = stored_->type();
     digits_.resize(type.form == Vector::Form::decimal ? count : 0);
     for (size_t row = first_row_; ShortNumbers::Number& digits : digits_) {
-      const std::optional<int64_t> units = stored_->number(row++);
-      digits = units ? in_base_sixteen(*units, type.scale) : ShortNumbers::Number();
+      if (const std::optional<int64_t> units = stored_->number(row++)) {
+        std::construct_at(&digits, in_base_sixteen(*units, type.scale));
+      } else {
+        digits.whole = 0;
+      }
     }
     return count * key_room(kLongestStored);
   }

@@ -47,19 +47,13 @@ class Dictionary {
   void look_up(std::span<const T> values, Buffer<uint32_t>& indexes) {
     uint32_t* const own = indexes.room(values.size());
     indexes.set_end(own + values.size());
-    // Nearly every value is in the first slot that it tries. The others are listed with no branch.
-    others_.resize(values.size());
-    uint32_t* other = others_.data();
-    const int shift = shift_;
-    for (uint32_t i = 0; i < values.size(); ++i) {
+    for (size_t i = 0; i < values.size(); ++i) {
       const T value = values[i];
       const Key key(value);
-      const uint32_t number = slots_[hash(key, value) >> shift];
-      own[i] = number - 1;
-      *other = i;
-      other += number == 0 || !is_entry(number - 1, key, value) ? 1 : 0;
+      size_t slot = hash(key, value) >> shift_;
+      while (slots_[slot] != 0 && !is_entry(slots_[slot] - 1, key, value)) slot = after(slot);
+      own[i] = slots_[slot] != 0 ? slots_[slot] - 1 : add(slot, value);
     }
-    for (const uint32_t i : std::span(others_.data(), other)) own[i] = find_or_add(values[i]);
   }
 
   // False, usually after a glance, once it is clear that the values repeat too little. It has
@@ -75,6 +69,7 @@ class Dictionary {
 
  private:
   static constexpr size_t kFirstSlots = 256;
+  static constexpr size_t kSparseUpTo = size_t{16} << 10;
   static constexpr uint64_t kMultiplier = 0x9E37'79B9'7F4A'7C15;
   static constexpr bool kIsText = std::is_same_v<T, std::string_view>;
 
@@ -109,18 +104,14 @@ class Dictionary {
     }
   }
 
-  uint32_t find_or_add(T value) {
-    const Key key(value);
-    size_t slot = hash(key, value) >> shift_;
-    for (; slots_[slot] != 0; slot = after(slot)) {
-      if (is_entry(slots_[slot] - 1, key, value)) return slots_[slot] - 1;
-    }
+  [[gnu::noinline]] uint32_t add(size_t slot, T value) {
     entries_.push_back(value);
-    keys_.push_back(key);
+    keys_.push_back(Key(value));
     bytes_ += plain_size(value);
     slots_[slot] = static_cast<uint32_t>(entries_.size());
-    // A sparse table spares most lookups a second probe.
-    if (entries_.size() * 8 > slots_.size()) rehash(slots_.size() * 2);
+    // A sparse table spares most lookups a second, mispredicted, probe.
+    const size_t room = slots_.size() < kSparseUpTo ? slots_.size() / 64 : slots_.size() / 4;
+    if (entries_.size() > room) rehash(slots_.size() * 2);
     return static_cast<uint32_t>(entries_.size() - 1);
   }
 
@@ -140,7 +131,6 @@ class Dictionary {
   Buffer<T> entries_;
   Buffer<Key> keys_;
   Buffer<uint32_t> slots_;  // an entry's index plus one, or 0
-  Buffer<uint32_t> others_;
   size_t bytes_ = 0;  // of the entries, in a page
   int shift_ = 0;
 };

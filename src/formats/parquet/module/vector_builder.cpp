@@ -69,12 +69,13 @@ void VectorBuilder::add_plain_texts(std::string_view& page, size_t count, Vector
   char* to = texts.room(page.size());
   const char* const base = texts.bytes.data();
   uint32_t* offset = texts.offsets.room(count);
-  for (; count > 0; --count) {
-    const size_t size = load<uint32_t>(from);
-    require(sizeof(uint32_t) + size <= static_cast<size_t>(end - from), "a page lacks values");
-    copy_padded(to, {from + sizeof(uint32_t), size});
-    from += sizeof(uint32_t) + size;
-    to += size;
+  // Each length is loaded ahead of the copy before it, which that load would otherwise wait for.
+  for (size_t next = load<uint32_t>(from); count > 0; --count) {
+    require(sizeof(uint32_t) + next <= static_cast<size_t>(end - from), "a page lacks values");
+    const std::string_view text(from + sizeof(uint32_t), next);
+    from = text.data() + text.size();
+    next = load<uint32_t>(from);
+    to = copy_padded(to, text);
     *offset++ = static_cast<uint32_t>(to - base);
   }
   texts.bytes.set_end(to);
