@@ -7,7 +7,8 @@ set(public_names
   abandon_jobs abandon_unfinished_job arrow_input check concat convert csv2hive csv2schema dedupe
   diff group hive join merge prefer_string_views read_arrow report_failure schema schema2hive sniff
   sort split stats summarize view view_diff view_stats
-  spark::concat spark::convert spark::serve spark::sort spark::split
+  spark::concat spark::convert spark::dedupe spark::diff spark::group spark::join spark::serve
+  spark::sort spark::split
   # Their options and results
   Delimiter Env Error File Lock aggregate_functions counted expression_functions format_name
   format_names nearest parse_size printable show_size to_json to_table type_name version

@@ -203,6 +203,7 @@ Footer RecordProfile::find_footer(Rows tail) const {
     doubtful = nullptr;
     above.add(row);
   }
+  footer.subtotal = above.subtotal_;
   if (footer.rows == 0) return footer;
   if (doubtful == nullptr) {
     footer.message =

@@ -25,8 +25,9 @@ bool may_be_footer(const Row& row);
 Rows tail_of(Rows rows);
 
 struct Footer {
-  size_t rows = 0;      // at the end of the tail
-  std::string message;  // a note on them, or a question; it follows the name of the input
+  size_t rows = 0;       // at the end of the tail
+  std::string message;   // a note on them, or a question; it follows the name of the input
+  std::string subtotal;  // the label of one among the records above, or empty
   // Set if a row may be a total or a record, which only the user can tell: its line.
   std::optional<uint64_t> doubtful_line;
 };
@@ -39,6 +40,7 @@ class RecordProfile {
   RecordProfile(Rows records, size_t width, bool is_complete);
 
   [[nodiscard]] Footer find_footer(Rows tail) const;
+  [[nodiscard]] const std::string& subtotal() const { return subtotal_; }
 
  private:
   struct Sum {

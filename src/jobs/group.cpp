@@ -4,6 +4,7 @@
 #include "expr/compiler.h"
 #include "expr/shaper.h"
 #include "jobs/phases.h"
+#include "jobs/subtotals.h"
 #include "jobs/target.h"
 #include "operators/common_spelling.h"
 #include "operators/entry_keys.h"
@@ -110,6 +111,7 @@ class GroupJob final : public FoldingJob {
         job_(options, setup.writes, Job::Shapes::nothing, std::move(setup.inferred[0])),
         keys_(specs_, job_.table, MatchKeys::Blank::never),
         result_(job_) {
+    refuse_subtotals(job_);
     design_.key_columns.assign(keys_.columns().begin(), keys_.columns().end());
     key_spellings_ = spellings_of(design_.key_columns);
     parse_totals();

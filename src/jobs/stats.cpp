@@ -4,6 +4,7 @@
 #include "expr/conversions.h"
 #include "infer/infer.h"
 #include "jobs/result.h"
+#include "jobs/subtotals.h"
 #include "riffle/infer.h"
 #include "riffle/totals.h"
 #include "table/binary_text.h"
@@ -20,6 +21,7 @@ class StatsJob {
       : job_(options, Job::Writes::one_output, Job::Shapes::columns),
         table_(job_.table),
         result_(job_) {
+    refuse_subtotals(job_);
     std::optional<TableProfile> profile(table_);
     const size_t count = table_.output().size();
     while (stats_.size() < count) {

@@ -130,6 +130,11 @@ def test_named_subtotals_do_not_hide_the_closing_total(sh, saved):
     )
     name = saved(records + "South Total,,12\nGrand Total,,42\n")
     assert sh(f"riffle convert {name}", notes=['such as "North Total", stay']) == records
+    total = f"riffle group {name} --agg 'all = sum(Sales)' --quiet"
+    sh.fails(total, '"North Total"', "--where", "--keep-footer")
+    sh.fails(f"riffle stats {name} --quiet", '"North Total"')
+    assert sh(f"{total} --where 'Rep is not empty'") == "all\n42\n"
+    assert sh(f"{total} --keep-footer") == "all\n126\n"
 
 
 def test_a_total_that_does_not_add_up_is_a_question(sh, saved):

@@ -276,12 +276,14 @@ class TableLocator {
       take_footer(excerpt.text, seen);
     } else if (wants_footer && (all || !excerpt.is_whole)) {
       source_.records.emplace(finder::Rows(seen.rows).subspan(top_.size()), width, false);
+      source_.subtotal = source_.records->subtotal();
     }
   }
 
   void take_footer(std::string_view text, const TextSample& sample) {
     const finder::Rows body = finder::Rows(sample.rows).subspan(top_.size());
     finder::Footer footer = finder::find_footer(body, source_.schema.size());
+    source_.subtotal = footer.subtotal;
     if (footer.rows == 0) return;
     const size_t first = sample.rows.size() - footer.rows;
     if (may_be_torn_after(text.substr(0, sample.starts[first]), source_.dialect)) return;

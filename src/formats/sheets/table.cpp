@@ -215,6 +215,7 @@ class TableLocator {
   }
 
   void take_footer(finder::Footer footer, finder::Rows rows) {
+    source_.subtotal = footer.subtotal;
     if (footer.doubtful_line) {
       source_.refusal = {.line = *footer.doubtful_line + extent_.body.line_offset,
                          .reason = std::move(footer.message)};

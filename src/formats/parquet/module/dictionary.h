@@ -131,7 +131,7 @@ class Dictionary {
   Buffer<T> entries_;
   Buffer<Key> keys_;
   Buffer<uint32_t> slots_;  // an entry's index plus one, or 0
-  size_t bytes_ = 0;  // of the entries, in a page
+  size_t bytes_ = 0;        // of the entries, in a page
   int shift_ = 0;
 };
 
