@@ -64,7 +64,6 @@ class Parser {
  private:
   void require_end() const {
     if (in_.is_at_end()) return;
-    if (is_word(in_.word(), "between")) in_.expected("two tests, as in n >= 1 and n <= 9");
     if (is_word(in_.word(), "like")) in_.expected("~ and a regular expression, as in name ~ '^Mc'");
     if (is_word(in_.word(), "between")) in_.expected("two comparisons, as in n >= 1 and n <= 5");
     if (is_word(in_.word(), "as")) in_.position().refuse("a name comes first: NAME = EXPR.");

@@ -41,7 +41,7 @@ def test_a_report_is_escaped_in_a_notebook():
 
 
 def test_every_command_and_option_is_there(sh):
-    commands = re.findall(r"^  (\w+)  ", sh("riffle --help"), re.M)
+    commands = re.findall(r"^  ([a-z]+)  ", sh("riffle --help"), re.M)
     stubs = (BUILD / "python/riffle/_core.pyi").read_text()
     compile(stubs, "_core.pyi", "exec")
     assert {"sort", "hive"} <= set(commands)

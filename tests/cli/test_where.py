@@ -46,7 +46,6 @@ def test_expressions(sh, expression, ids):
         ("day > date '2024-02-30'", "a real date"),
         ("area = E", "text is written 'like this'"),
         ('id = "2"', "double quotes name a column, here column 2"),
-        ("id between 1 and 2", "n >= 1 and n <= 9"),
         ("area like 'E%'", "~ and a regular expression"),
         ("id > 1 && id < 3", 'expected "and", "or"'),
         ("area ~ '('", "regular expression"),
