@@ -13,7 +13,7 @@ set(public_names
   Delimiter Env Error File Lock aggregate_functions counted expression_functions format_name
   format_names nearest parse_size printable show_size to_json to_table type_name version
   # What the templates that sort a caller's records call
-  detail::PackedSorter detail::append_text_key detail::enlarge detail::merge_packed
+  detail::Packed detail::PackedSorter detail::append_text_key detail::enlarge detail::merge_packed
   detail::name_columns detail::release detail::sort_packed
   # Writing a format
   Arena Batch Budget Context Encoder Format Input Reader RecordSpan Records Sink Source Stream Styles

@@ -59,5 +59,5 @@ class Trips:
 TINY = Trips("100 rows", 100)
 FULL_XLS = Trips("5 MB", 60_000)
 SMALL = Trips("10 MB", 118_000)
-LARGE = Trips("100 MB", 1_185_000)
+LARGE = Trips("450 MB", 5_300_000)
 SIZES = (TINY, SMALL, LARGE)

@@ -55,13 +55,10 @@ def test_the_library_and_its_symbols_have_versions():
 
 
 def test_what_is_public_is_what_the_headers_declare():
-    defined = {
-        name_of(name) for kind, name, _ in symbols(LIBRARY, "--defined-only") if kind in "tT"
-    }
-    assert {"sort", "Batch", "Error"} <= exported(PUBLIC) <= declared()
-    # An unoptimised build also has the members that the compiler writes for a plain struct.
-    functions = {name for name in declared() & defined if name.islower()}
-    assert functions <= exported(PUBLIC)
+    # Only the object files tell what a source defines from what a header does.
+    objects = (BUILD / "src/CMakeFiles/riffle.dir").rglob("*.o")
+    defined = {name_of(name) for path in objects for kind, name, _ in symbols(path) if kind == "T"}
+    assert {"sort", "Batch", "Packed"} <= declared() & defined <= exported(PUBLIC) <= declared()
 
 
 def test_what_is_private_is_what_the_modules_need(sh):
