@@ -12,7 +12,8 @@ namespace riffle {
 
 // What libriffle_codecs.so exports: the codecs that few jobs need. See compression.h.
 struct CodecModule {
-  std::unique_ptr<Stream> (*read_bzip2)(std::unique_ptr<Stream> file, const std::string& path);
+  std::unique_ptr<Stream> (*read_bzip2)(std::unique_ptr<Stream> file, const std::string& path,
+                                        const Budget& budget);
   std::unique_ptr<Sink> (*write_bzip2)(std::unique_ptr<Sink> file, const Budget& budget);
   std::unique_ptr<Stream> (*read_xz)(std::unique_ptr<Stream> file, const std::string& path,
                                      const Budget& budget);

@@ -151,7 +151,7 @@ std::unique_ptr<Stream> decompressed(std::unique_ptr<Stream> file, Codec codec,
     case Codec::zstd:
       return std::make_unique<ZstdStream>(std::move(file), path, budget);
     case Codec::bzip2:
-      return codec_module(path).read_bzip2(std::move(file), path);
+      return codec_module(path).read_bzip2(std::move(file), path, budget);
     case Codec::xz:
       return codec_module(path).read_xz(std::move(file), path, budget);
     default:

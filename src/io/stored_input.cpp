@@ -6,6 +6,7 @@
 
 #include "io/compression.h"
 #include "io/input.h"
+#include "io/kept_start.h"
 #include "io/read_ahead.h"
 
 namespace riffle {
@@ -22,9 +23,12 @@ class StoredInput final : public Input {
 
   std::unique_ptr<Stream> open(Pass pass) override {
     if (ahead_) return std::move(ahead_);
-    std::unique_ptr<Stream> stored = store_->open(pass);
-    if (!codec_) codec_ = codec_of(peek(*stored), name());
-    return decompressed(std::move(stored), *codec_, name(), context_.budget());
+    if (!start_) {
+      std::unique_ptr<Stream> stored = store_->open(pass);
+      if (!codec_) settle_codec(*stored);
+      if (!start_) return decode(std::move(stored));
+    }
+    return start_->open([this, pass] { return decode(store_->open(pass)); });
   }
 
   [[nodiscard]] bool is_compressed() const override {
@@ -60,6 +64,15 @@ class StoredInput final : public Input {
   }
 
  private:
+  void settle_codec(Stream& stored) {
+    codec_ = codec_of(peek(stored), name());
+    if (codec_ == Codec::bzip2 || codec_ == Codec::xz) start_ = KeptStart::make(context_);
+  }
+
+  std::unique_ptr<Stream> decode(std::unique_ptr<Stream> stored) {
+    return decompressed(std::move(stored), *codec_, name(), context_.budget());
+  }
+
   // The first bytes of a stream that has not been read, and that still has them afterwards.
   std::string peek(Stream& stored) {
     Bytes start;
@@ -88,6 +101,7 @@ class StoredInput final : public Input {
   std::unique_ptr<Store> store_;
   Context& context_;
   std::optional<Codec> codec_;
+  std::unique_ptr<KeptStart> start_;
   std::weak_ptr<File> copy_;
   std::shared_ptr<File> kept_copy_;
   mutable std::mutex mutex_;

@@ -64,6 +64,37 @@ def test_a_bzip2_block_of_long_runs(sh):
     assert sh("riffle convert a.csv.bz2") == text
 
 
+@pytest.mark.parametrize("setting", ["--threads 1", "--threads 5", "--memory 16M"])
+def test_bzip2_blocks_start_at_any_bit(sh, setting):
+    text = table(90_000)
+    data = text.encode()
+    sh.write("a.bz2", bz2.compress(data[:-9], 1) + bz2.compress(b"") + bz2.compress(data[-9:]))
+    assert sh(f"riffle convert a.bz2 {setting}") == text
+    assert sh(f"cat a.bz2 | riffle convert --to jsonl {setting} | wc -l") == "90000\n"
+
+
+def test_a_bzip2_block_that_spells_the_mark_of_another(sh):
+    # A block starts with a bit for each byte value that it uses.
+    mark = 0x314159265359
+    letters = "".join(chr(0x40 + i) for i in range(48) if mark >> (47 - i) & 1)
+    text = f"{letters}\n{letters[::-1]}\n"
+    packed = bz2.compress(text.encode())
+    assert f"{int.from_bytes(packed):b}".count(f"{mark:048b}") == 2
+    sh.write("a.csv.bz2", packed * 3)
+    assert sh("riffle convert a.csv.bz2 --from lines --to lines") == text * 3
+
+
+def test_a_bzip2_stream_that_lacks_a_block(sh):
+    packed = bz2.compress(table(20_000).encode(), 1)
+    bits = f"{int.from_bytes(packed):0{8 * len(packed)}b}"
+    mark = f"{0x314159265359:048b}"
+    parts = bits.split(mark)
+    bits = mark.join(parts[:2] + parts[3:])
+    bits += "0" * (-len(bits) % 8)
+    sh.write("a.csv.bz2", int(bits, 2).to_bytes(len(bits) // 8))
+    sh.fails("riffle convert a.csv.bz2 --from lines -o a.txt", "is damaged")
+
+
 def test_other_jobs_do_not_load_bzip2_and_xz(sh):
     loaded = "LD_DEBUG=files riffle convert -o a.csv.{} 2>&1 | grep -c 'libbz2\\|liblzma' || true"
     assert sh(loaded.format("gz"), "k\n1\n") == "0\n"

@@ -8,7 +8,8 @@
 
 namespace riffle {
 
-std::unique_ptr<Stream> read_bzip2(std::unique_ptr<Stream> file, const std::string& path);
+std::unique_ptr<Stream> read_bzip2(std::unique_ptr<Stream> file, const std::string& path,
+                                   const Budget& budget);
 std::unique_ptr<Sink> write_bzip2(std::unique_ptr<Sink> file, const Budget& budget);
 
 std::unique_ptr<Stream> read_xz(std::unique_ptr<Stream> file, const std::string& path,

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <new>
 
 #include "io/codecs/codecs.h"
+#include "io/codecs/thread_permit.h"
 #include "io/decoded_stream.h"
 #include "util/fail.h"
 
@@ -33,25 +33,6 @@ class Coder {
   }
 
   lzma_stream state = LZMA_STREAM_INIT;
-};
-
-// Threads need whole blocks in memory, so of the streams that are open only one has them.
-class ThreadPermit {
- public:
-  ThreadPermit() : is_held(!is_taken().exchange(true)) {}
-  ThreadPermit(const ThreadPermit&) = delete;
-  ThreadPermit& operator=(const ThreadPermit&) = delete;
-  ~ThreadPermit() {
-    if (is_held) is_taken() = false;
-  }
-
-  const bool is_held;
-
- private:
-  static std::atomic<bool>& is_taken() {
-    static std::atomic<bool> taken;
-    return taken;
-  }
 };
 
 // liblzma decodes side by side those blocks whose headers give their sizes, as xz -T writes them.
