@@ -1,5 +1,6 @@
 #include "nested/flatten.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -10,6 +11,8 @@
 
 namespace riffle::nested {
 namespace {
+
+constexpr size_t kUsualWidth = 100;
 
 class FlatSource final : public ReshapedSource {
  public:
@@ -96,7 +99,6 @@ class FlatReader final : public Reader {
   FlatReader(const FlatSource& source, const ReadRequest& request)
       : source_(source), used_(request.used) {
     // A record may have few of the fields, and then grows with their number.
-    constexpr size_t kUsualWidth = 100;
     ReadRequest inner = inner_request(request);
     inner.block_size = request.block_size / (source.fields.size() / kUsualWidth + 1) + 1;
     inner.used.resize(source.inner().schema.size());
@@ -152,7 +154,45 @@ class FlatReader final : public Reader {
   Pool<Spare> spares_{SIZE_MAX};  // one for each thread that takes part
 };
 
+// Has the inner source find the fields as it reads, so that no object is walked twice.
+class PathReader final : public Reader {
+ public:
+  PathReader(const FlatSource& source, const ReadRequest& request)
+      : columns_(source.fields.size(), Batch::kAbsent) {
+    ReadRequest inner = inner_request(request);
+    inner.used.resize(source.inner().schema.size());
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      const FieldPath& path = source.fields[i].path;
+      if (!request.used[i]) continue;
+      if (path.keys.empty()) {
+        columns_[i] = static_cast<int32_t>(path.column);
+        inner.used[path.column] = true;
+      } else {
+        columns_[i] = static_cast<int32_t>(inner.used.size() + inner.paths.size());
+        inner.paths.push_back(path);
+      }
+    }
+    reader_ = source.inner().open(inner);
+  }
+
+  bool next(Batch& batch) override { return reader_->next(batch); }
+
+  void decode(Batch& batch, Turn& turn) override {
+    reader_->decode(batch, turn);
+    batch.set_columns(columns_, {});
+  }
+
+ private:
+  std::vector<int32_t> columns_;
+  std::unique_ptr<Reader> reader_;
+};
+
 std::unique_ptr<Reader> FlatSource::open(const ReadRequest& request) const {
+  // A field that holds both objects and other values must tell them apart, which a path does not.
+  if (inner().follows_paths() && fields.size() <= kUsualWidth &&
+      std::ranges::none_of(fields, &FlatField::has_fields)) {
+    return std::make_unique<PathReader>(*this, request);
+  }
   return std::make_unique<FlatReader>(*this, request);
 }
 

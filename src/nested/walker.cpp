@@ -7,6 +7,7 @@
 #include "simd/json_scan.h"
 #include "table/names.h"
 #include "table/plain_number.h"
+#include "util/padded.h"
 
 namespace riffle::nested {
 namespace {
@@ -57,11 +58,15 @@ void Walker::limit_memory() {
 }
 
 void Walker::load(Bytes& text, char line_end) {
+  find_string_stops(text.view(), stops_);
+  turn_to(text, line_end);
+}
+
+void Walker::turn_to(Bytes& text, char line_end) {
   *text.room(0) = '\0';
   text_ = text.begin();
   end_ = text.end();
   line_end_ = line_end;
-  find_string_stops(text.view(), stops_);
   stop_ = stops_.data();
 }
 
@@ -211,7 +216,8 @@ Walker::Place Walker::read_members(Place place, Key& object, int depth) {
       place = {place.at + key->size + 2, place.stop + 2};
     } else {
       std::string_view name;
-      if (*place.at != '"' || (place = read_string(place, name)).at == nullptr) break;
+      if (*place.at != '"') break;
+      if (place = read_string(place, name); place.at == nullptr) break;
       if (!key->is_named(name)) key = &look_up(object, name, *expected);
       place = skip_space(place);
       if (*place.at != ':') break;
@@ -270,9 +276,11 @@ const char* Walker::read(const char* at, Key& top) {
 }
 
 bool Walker::read(std::string_view json, Key& top) {
+  // A SIMD load of the copy would have to wait for the stores that made it.
+  find_string_stops(json, stops_);
   copy_.clear();
-  copy_.append(json);
-  load(copy_);
+  copy_.set_end(copy_padded(copy_.room(json.size()), json));
+  turn_to(copy_, '\0');
   const uint64_t line_breaks = line_breaks_;
   if (read(text_, top) != end_) return false;
   if (line_breaks_ != line_breaks) {  // all that is found must lie in one text

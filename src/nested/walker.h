@@ -45,7 +45,7 @@ class Walker {
     for (Key* key : new_keys_) key->is_seen = true;
     most_new_keys_ = std::max(most_new_keys_, new_keys_.size());
   }
-  // Loads a copy of `json`, reads all of it, and accepts it if it is valid.
+  // Loads a copy of padded `json`, reads all of it, and accepts it if it is valid.
   bool read(std::string_view json, Key& top);
 
   // All that follows is about the last reading, and lasts until the next.
@@ -80,6 +80,7 @@ class Walker {
     const uint32_t* stop;
   };
 
+  void turn_to(Bytes& text, char line_end);
   Place skip_space(Place place);
   Place skip_line_space(Place place);
   Place read_string(Place place, std::string_view& text);

@@ -5,7 +5,7 @@
 
 #include "riffle/buffer.h"
 
-// The structure of JSON text, found 64 bytes at a time. Texts lie in Buffers.
+// The structure of JSON text, found 64 bytes at a time. Texts are padded.
 
 namespace riffle {
 

@@ -135,6 +135,19 @@ def test_flatten_loses_no_value(sh):
     sh.fails("riffle check --flatten", "100,000 columns", "--select", stdin=maps)
 
 
+def test_flatten_of_records_that_are_all_alike(sh):
+    records = [{"a": {"b": {"c": n}, "d": "x,y"}, "e": [n], "f": {"g": ""}} for n in range(2)]
+    text = lines([*records, {"e": 1}])
+    assert sh("riffle convert --flatten", text) == (
+        'a.b.c,a.d,e,f.g\n0,"x,y",[0],""\n1,"x,y",[1],""\n,,1,\n'
+    )
+    assert sh("riffle convert --flatten --drop a.d,f.g --to jsonl --where 'a.b.c = 1'", text) == (
+        '{"a.b.c":1,"e":[1]}\n'
+    )
+    twice = text + '{"a":{"d":1,"d":2}}\n'
+    sh.fails("riffle convert --flatten -o o.csv", "line 4", "a.d", "twice", stdin=twice)
+
+
 def test_explode_makes_a_record_of_each_element(sh, orders):
     assert sh(f"riffle convert {orders} --explode items --select id,items.n --report r") == (
         "id,items.n\n1,2\n1,1\n2,\n3,7\n4,\n"
