@@ -173,6 +173,10 @@ class Encoder {
     return false;
   }
 
+  // False promises that encode() rejects no row, so a row that will not be written need not meet
+  // it.
+  [[nodiscard]] virtual bool may_reject() const { return true; }
+
   // Whether encode() may be given a batch that has vectors.
   [[nodiscard]] virtual bool takes_vectors() const { return false; }
 

@@ -74,6 +74,23 @@ void read_stored(const VectorColumn& column, const Frame& frame, const Places& p
   }
 }
 
+void read_stored_comparands(const VectorColumn& column, Frame& frame, const Places& places,
+                            Values<Comparand>& out) {
+  frame.scratch.write(places.size() * kLongestStoredKey, [&](char* to) {
+    // Each has a place of its own, so that none waits to learn how long the one before it is.
+    for (const uint16_t place : places) {
+      const std::optional<int64_t> number = column.number(frame.row(place));
+      if (const char* end = number ? write_stored_key(to, column.type(), *number) : nullptr) {
+        out.set(place, {to, end});
+      } else {
+        out[place].reset();
+      }
+      to += kLongestStoredKey;
+    }
+    return to;
+  });
+}
+
 // Leaves the places of other values in `rest`.
 void read_short_comparands(const ShortNumbers& numbers, Frame& frame, const Places& places,
                            Values<Comparand>& out, Places& rest) {
@@ -155,6 +172,9 @@ NodePtr<Cell> read_standard_cells(const ColumnReader& reader) {
 NodePtr<Comparand> read_comparands(const ColumnReader& reader) {
   return make_node<Comparand>([=](Frame& frame, const Places& places, Values<Comparand>& out) {
     const ValueParser& parser = reader.parser(frame.batch);
+    if (const auto stored = stored_values(frame.batch, reader.column(), parser)) {
+      return read_stored_comparands(*stored, frame, places, out);
+    }
     const ShortNumbers* numbers =
         reader.type() == KeyType::number
             ? frame.read(reader.column(), places).numbers(parser, ShortNumbers::Base::sixteen)

@@ -58,6 +58,7 @@ class KeepChosen final : public Step {
     keep_(batch);
     batch.omitted.duplicates += before - batch.size();
   }
+  [[nodiscard]] bool takes_vectors() const override { return true; }
 
  private:
   std::function<void(Batch&)> keep_;
@@ -79,6 +80,7 @@ Keyer whole_records(Table& table) {
     readings.push_back({.parts = {{&table, column}}});
   }
   return [columns, keys = ValueKeys::of(readings)](Batch& batch, Records& out) {
+    batch.spell_vectors();
     encode_values(batch, columns, keys, 0, out);
   };
 }
@@ -118,13 +120,14 @@ class DedupeJob final : public PhasedDedupe {
 
   void read(size_t /*table*/, Sorter& sorter) override {
     std::vector<PerWorker<Records>> preferences(job_.context.budget().threads);
-    read_rows(job_.table, Pass::preview, "sorting", [&](Work& work, Turn& turn) {
+    const auto add = [&](Work& work, Turn& turn) {
       rank(work, preferences[turn.worker()]);
       sorter.add(work.keys, work.records, turn);
       if (work.batch.faults.empty()) return true;
       faults_ += work.batch.faults.size();
       return job_.ledger.policy().goes_on;
-    });
+    };
+    read_rows(job_.table, Pass::preview, "sorting", add, Vectors::kept);
   }
 
   void match(Sorter& sorter, Matches& matches) override {

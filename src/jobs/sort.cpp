@@ -51,7 +51,13 @@ class SortJob {
     std::optional<Shortlist> shortlist;
     if (options_.shape.limit && !options_.unique)
       shortlist.emplace(*options_.shape.limit, add, budget_);
-    job_.run("sorting", {.keyer = keys_.keyer(),
+    // Which rows are screened out depends on timing, so none of them may be one that could be bad.
+    const bool screens = shortlist && !verify && !output_.encoder().may_reject();
+    const Keyer keyer = [&](Batch& batch, Records& keys) {
+      keys_.encode(batch, keys);
+      if (screens) shortlist->screen(batch, keys);
+    };
+    job_.run("sorting", {.keyer = keyer,
                          .encoder = &output_.encoder(),
                          .verify = std::move(verify),
                          .deliver =

@@ -114,9 +114,7 @@ Keyer ColumnPairs::keyer(Side side) const {
 bool ColumnPairs::are_equal(size_t pair, const Cell& old_cell, RowId old_row, const Cell& new_cell,
                             RowId new_row, Bytes& scratch) const {
   const ValueKeys& values = values_[pair];
-  const bool is_same_cell = old_cell.text == new_cell.text && old_cell.kind == new_cell.kind &&
-                            old_cell.quoted == new_cell.quoted;
-  if (!is_compared_[pair] || (is_same_cell && values.is_spelled_alike())) return true;
+  if (!is_compared_[pair] || values.are_plainly_equal(old_cell, new_cell)) return true;
   scratch.clear();
   values.append(old_cell, values.parser(kOld, place_of(old_row, table(kOld)).source), scratch);
   const size_t middle = scratch.size();

@@ -19,9 +19,10 @@ std::span<const uint32_t> EntryKeys::encode(const MatchKeys& keys, const Batch& 
 
 bool EntryKeys::number_combinations(std::span<const size_t> columns, const Batch& batch) {
   constexpr uint32_t kUnseen = UINT32_MAX;
-  if (!batch.storage.has_vectors) return false;
+  if (!batch.storage.has_vectors || batch.size() == 0) return false;
   size_t combinations = 1;
   for (const size_t column : columns) {
+    if (batch.is_constant(column)) continue;
     const Vector* const vector = batch.vector(column);
     if (vector == nullptr || !vector->dictionary) return false;
     combinations *= vector->dictionary->size();
@@ -30,6 +31,7 @@ bool EntryKeys::number_combinations(std::span<const size_t> columns, const Batch
   of_rows_.resize(batch.size());
   std::ranges::fill(of_rows_, 0U);
   for (const size_t column : columns) {
+    if (batch.is_constant(column)) continue;
     const VectorColumn values(batch, *batch.vector(column));
     const size_t entries = values.entries().size();
     for (size_t row = 0; uint32_t& combination : of_rows_) {
@@ -54,17 +56,26 @@ void EntryKeys::copy_first_rows(std::span<const size_t> columns, const Batch& ba
   firsts_.reset(batch.source(), columns.size());
   firsts_.source_number = batch.source_number;
   std::vector<int32_t> map(batch.width(), Batch::kAbsent);
-  for (int32_t field = 0; Vector& copy : firsts_.hold_vectors(first_rows_.size())) {
-    const size_t column = columns[static_cast<size_t>(field)];
+  const std::span<Vector> copies = firsts_.hold_vectors(first_rows_.size());
+  constants_.clear();
+  for (size_t field = 0; field < columns.size(); ++field) {
+    const size_t column = columns[field];
+    Vector& copy = copies[field];
+    if (batch.is_constant(column)) {
+      copy.reset({.kind = Kind::null});
+      map[column] = Batch::constant(constants_.size());
+      constants_.push_back(batch.cell(0, column));
+      continue;
+    }
     const Vector& vector = *batch.vector(column);
     copy.reset(vector.type);
     copy.dictionary = vector.dictionary;
     for (const uint32_t row : first_rows_) {
       copy.codes.push_back(vector.codes[batch.storage.rows[row].line]);
     }
-    map[column] = field++;
+    map[column] = static_cast<int32_t>(field);
   }
-  firsts_.set_columns(map, {});
+  firsts_.set_columns(map, constants_);
 }
 
 }  // namespace riffle

@@ -2,13 +2,14 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "operators/match_keys.h"
 
 namespace riffle {
 
-// Where all key columns have small dictionaries, it makes a key once for each combination of their
-// entries, and not for each row. Not thread-safe.
+// Where all key columns have small dictionaries or are constant, it makes a key once for each
+// combination of their entries, and not for each row. Not thread-safe.
 class EntryKeys {
  public:
   // Refills `out`, and returns which of those keys each row has. Empty if the batch does not suit,
@@ -23,6 +24,7 @@ class EntryKeys {
   Buffer<uint32_t> of_combinations_;
   Buffer<uint32_t> first_rows_;  // for each key
   Batch firsts_;                 // those rows, with only their key columns
+  std::vector<Cell> constants_;
 };
 
 }  // namespace riffle

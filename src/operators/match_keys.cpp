@@ -64,11 +64,12 @@ bool MatchKeys::is_blank(const Batch& batch, size_t row, std::string_view key) c
 
 void read_keys(const Table& table, const MatchKeys& keys,
                const std::function<void(Work&, Turn&)>& use) {
-  read_rows(table, Pass::preview, "matching", [&](Work& work, Turn& turn) {
+  const auto consume = [&](Work& work, Turn& turn) {
     encode(work, table, keys.keyer(), nullptr);
     use(work, turn);
     return true;
-  });
+  };
+  read_rows(table, Pass::preview, "matching", consume, Vectors::kept);
 }
 
 void agree_on_types(std::span<KeySpec> left_specs, Table& left, std::span<KeySpec> right_specs,

@@ -58,6 +58,8 @@ ValueKeys::ValueKeys(const JointReading& reading, bool is_mostly_text)
     for (const ValueParser& parser : own.all()) {
       is_spelled_alike_ &=
           type == KeyType::text || parser.spelling() == parsers_[0].all()[0].spelling();
+      const bool is_as_typed = type == KeyType::number && parser.spelling().decimal_mark == '.';
+      ignores_kinds_ &= parser.nulls().empty() && (type == KeyType::text || is_as_typed);
     }
     is_spelled_alike_ &= part.table->options.nulls == reading.parts[0].table->options.nulls;
   }

@@ -6,6 +6,7 @@
 
 #include "infer/joint_reading.h"
 #include "table/parsers.h"
+#include "util/padded.h"
 
 namespace riffle {
 
@@ -20,6 +21,13 @@ class ValueKeys {
   // Whether the same cell has the same value in all sources.
   [[nodiscard]] bool is_spelled_alike() const { return is_spelled_alike_; }
 
+  // True only for cells whose values are equal, and for most that have the same text.
+  [[nodiscard]] bool are_plainly_equal(const Cell& a, const Cell& b) const {
+    if (!is_spelled_alike_ || !equal_padded(a.text, b.text)) return false;
+    return (a.kind == b.kind && a.quoted == b.quoted) ||
+           (ignores_kinds_ && (a.text.empty() || a.text.front() != '\\'));
+  }
+
   [[nodiscard]] const ValueParser& parser(size_t part, const Source& source) const {
     return parsers_[part].of(source);
   }
@@ -33,6 +41,7 @@ class ValueKeys {
   bool has_booleans_ = false;     // a format has its own spelling of them
   bool has_json_ = false;         // and its own spacing of nested values
   bool is_spelled_alike_ = true;
+  bool ignores_kinds_ = true;  // a cell's text alone gives its value, unless that is \N
 };
 
 // Appends a key of all `columns` for each row. Each is read by `keys` as the numbered part.

@@ -56,9 +56,11 @@ class ByteSort {
 
   void refine(const Tie& tie) {
     const size_t depth = shared_depth(tie);
+    size_t shortest = SIZE_MAX;
     size_t longest = 0;
     for (uint64_t& word : tie.words) {
       const std::string_view text = key(word);
+      shortest = std::min(shortest, text.size());
       longest = std::max(longest, text.size());
       word = (bytes_at(text, depth) & ~index_mask_) | (word & index_mask_);
     }
@@ -70,7 +72,11 @@ class ByteSort {
     if (!std::ranges::is_sorted(tie.words)) {
       sorter_(tie.words.data(), tie.words.size(), hwy::SortAscending());
     }
-    if (!is_exhausted) split_ties(tie.words, depth + (64 - index_bits_) / 8);
+    // Keys of one size that fit in their words tie only if they are equal.
+    const size_t next_depth = depth + (64 - index_bits_) / 8;
+    if (!is_exhausted && (shortest < longest || longest > next_depth)) {
+      split_ties(tie.words, next_depth);
+    }
   }
 
   void split_ties(std::span<uint64_t> words, size_t depth) {

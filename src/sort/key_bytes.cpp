@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <utility>
 
 #include "table/stored_values.h"
 #include "util/strings.h"
@@ -128,18 +127,6 @@ char* write_number_key(char* to, const Number& number) {
   }
   if (number.negative && *to != kValue && *to != kNan) invert(to, end);
   return end;
-}
-
-ShortNumbers::Number in_base_sixteen(int64_t units, int scale) {
-  constexpr uint64_t kGroup = 100'000'000;
-  constexpr int kDigits = kDigitsInKeyWord;
-  const uint64_t size = magnitude_of(units);
-  if (std::cmp_greater_equal(size, power_of_ten(kDigits)) || scale >= kDigits) return {};
-  return {.digits = pack_digits(detail::eight_digits(size / kGroup)) |
-                    pack_digits(detail::eight_digits(size % kGroup)) >> 32,
-          .whole = static_cast<uint32_t>(kDigits - scale),
-          .scale = static_cast<uint32_t>(scale),
-          .is_negative = units < 0};
 }
 
 // Three bytes of days, which start at 0x40 for the year 0; then three of seconds, whose last bit

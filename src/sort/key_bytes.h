@@ -77,9 +77,6 @@ inline constexpr size_t kDigitsInKeyWord = 15;
   return to + count / 2 + 2;
 }
 
-// `units` times ten to the -`scale`, as if it had been read in base 16, with leading zeros.
-ShortNumbers::Number in_base_sixteen(int64_t units, int scale);
-
 // For a number that was read in base 16. Null if it is none, or too long.
 [[gnu::always_inline]] inline char* write_number_key(char* to, ShortNumbers::Number number) {
   if (number.whole - 1 >= kDigitsInKeyWord) return nullptr;

@@ -5,7 +5,7 @@ namespace riffle {
 Shortlist::Shortlist(uint64_t wanted, const KeyedConsumer& sort, const Budget& budget)
     : wanted_(wanted), sort_(sort), memory_(budget.streaming_memory() / 8) {}
 
-void Shortlist::add(const Records& keys, const Records& values, Turn& turn) {
+std::vector<uint32_t> Shortlist::rows_before_bar(const Records& keys) {
   // The bar was set by earlier records, which win a tie.
   Bytes bar;
   if (const std::scoped_lock lock(mutex_); bar_) bar.append(*bar_);
@@ -13,7 +13,23 @@ void Shortlist::add(const Records& keys, const Records& values, Turn& turn) {
   for (uint32_t row = 0; row < keys.size(); ++row) {
     if (bar.empty() || compare_padded(keys[row], bar.view()) < 0) rows.push_back(row);
   }
+  return rows;
+}
 
+void Shortlist::screen(Batch& batch, Records& keys) {
+  if (!batch.rejected().empty()) return;
+  const std::vector<uint32_t> rows = rows_before_bar(keys);
+  if (rows.size() == keys.size()) return;
+  batch.omitted.filtered += keys.size() - rows.size();
+  batch.pick_rows(rows);
+  Records kept;
+  for (const uint32_t row : rows) kept.add(keys[row]);
+  keys.clear();
+  keys.append(kept);
+}
+
+void Shortlist::add(const Records& keys, const Records& values, Turn& turn) {
+  const std::vector<uint32_t> rows = rows_before_bar(keys);
   bool passes = false;
   turn.in_order(gate_, [&] {
     passes = is_open_;

@@ -3,7 +3,9 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "riffle/format/batch.h"
 #include "sort/sorted_stream.h"
 
 namespace riffle {
@@ -15,6 +17,8 @@ class Shortlist {
   // `sort` must outlive it.
   Shortlist(uint64_t wanted, const KeyedConsumer& sort, const Budget& budget);
 
+  // Filters out of a batch, with their keys, some of the rows that add() would drop.
+  void screen(Batch& batch, Records& keys);
   // As a KeyedConsumer.
   void add(const Records& keys, const Records& values, Turn& turn);
 
@@ -22,6 +26,7 @@ class Shortlist {
   uint64_t finish();
 
  private:
+  std::vector<uint32_t> rows_before_bar(const Records& keys);
   void hold(const Records& keys, const Records& values, std::span<const uint32_t> rows);
   void cut();
   void release(Turn turn);

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
+#include "sort/key_bytes.h"
 #include "table/stored_values.h"
 #include "table/values.h"
 #include "table/vectors.h"
@@ -15,7 +18,29 @@ namespace riffle {
 std::optional<VectorColumn> stored_values(const Batch& batch, size_t column,
                                           const ValueParser& parser);
 
-// For such a vector. It needs the key_room() of kLongestStored bytes, and returns null for NaN.
+// `units` times ten to the -`scale`, as if it had been read in base 16, with leading zeros.
+[[gnu::always_inline]] inline ShortNumbers::Number in_base_sixteen(int64_t units, int scale) {
+  constexpr uint64_t kQuad = 10'000;
+  constexpr int kDigits = kDigitsInKeyWord;
+  const uint64_t size = magnitude_of(units);
+  if (std::cmp_greater_equal(size, power_of_ten(kDigits)) || scale >= kDigits) return {};
+  const auto halves = [](uint64_t eight) { return eight % kQuad | eight / kQuad << 16; };
+  using Words = uint64_t __attribute__((vector_size(16)));
+  using Quads = uint16_t __attribute__((vector_size(16)));
+  auto quads = std::bit_cast<Quads>(
+      Words{halves(size % (kQuad * kQuad)) | halves(size / (kQuad * kQuad)) << 32, 0});
+  // Each ten of a place counts 16, so it gains 6 in that place.
+  quads += quads / 10 * 0x6 + quads / 100 * 0x60 + quads / 1000 * 0x600;
+  return {.digits = std::bit_cast<Words>(quads)[0],
+          .whole = static_cast<uint32_t>(kDigits - scale),
+          .scale = static_cast<uint32_t>(scale),
+          .is_negative = units < 0};
+}
+
+// A magnitude of nine bytes, and 19 digits in ten.
+inline constexpr size_t kLongestStoredKey = 19;
+
+// For such a vector. It may change padding after the key, and returns null for NaN.
 char* write_stored_key(char* to, const Vector::Type& type, int64_t number);
 
 }  // namespace riffle

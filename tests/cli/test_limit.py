@@ -39,3 +39,9 @@ def test_the_top_of_a_sort_is_the_start_of_the_whole(sh, seed, limit):
     out = sh(f"riffle sort -k k:desc {options}", to_csv("kv", rows))
     assert rows_of(out) == sorted(rows, key=lambda row: -int(row[0]))[:limit]
     assert json.loads(sh.read("r.json"))["filtered"] == max(len(rows) - limit, 0)
+
+
+def test_a_record_that_cannot_be_written_is_bad_though_it_is_not_at_the_top(sh):
+    sh.write("a.tsv", "k\tv\n" + "".join(f"{n}\tx\n" for n in range(500)) + "999\ta|b\n")
+    job = "riffle sort a.tsv -k k --limit 1 --block-size 100 --quote none --out-delimiter '|'"
+    sh.fails(job, "line 502", "needs quotes")

@@ -145,6 +145,8 @@ def test_keys_and_totals_are_the_same(sh, seed):
     jobs = [f"sort in.parquet --to csv --select n -k {name}:desc" for name in names[seed::3]]
     jobs += [
         "dedupe in.parquet --to csv --by real,word,day",
+        "dedupe in.parquet --to csv --by flag --prefer price:desc,moment",
+        "sort in.parquet --to csv -k big:desc --limit 3 --block-size 200",
         "check in.parquet -k price",
         "group in.parquet --by day,flag --agg 'sum(big), mean(price), max(moment), min(real)'",
         "group in.parquet --by word --agg 'count_distinct(price), median(whole), first(n)'",
@@ -164,6 +166,16 @@ def test_outputs_are_the_same(sh, seed):
     sh("riffle sort in.parquet -k word -o quick.parquet")
     sh(f"{SPELLED} sort in.parquet -k word -o ../spelled.parquet")
     sh("cmp quick.parquet spelled.parquet")
+
+
+def test_a_lakes_folders_are_keys_beside_dictionaries(sh):
+    for folder, words in [("area=b", "xyx"), ("area=__HIVE_DEFAULT_PARTITION__", "y")]:
+        (sh.folder / "lake" / folder).mkdir(parents=True)
+        table = pa.table({"word": list(words) * 20, "n": range(20 * len(words))})
+        pq.write_table(table, sh.folder / "lake" / folder / "part.parquet")
+    totals = sh("riffle group lake --by area,word --agg 'count(), max(n)' --no-out-header")
+    assert totals == "b,x,40,59\nb,y,20,58\n,y,20,19\n"
+    assert sh("riffle group lake --by area") == "area,count\nb,60\n,20\n"
 
 
 def test_a_bad_key_among_a_dictionarys_entries_rejects_each_of_its_rows(sh):

@@ -96,6 +96,9 @@ class CsvEncoder final : public Encoder {
     return options;
   }
 
+  [[nodiscard]] bool may_reject() const override {
+    return !dialect_.has_quote() && !dialect_.is_dump();
+  }
   [[nodiscard]] bool takes_vectors() const override { return !values_.respells_dates(); }
 
   void encode(Batch& batch, Records& out) const override {
