@@ -98,7 +98,8 @@ void set_option(const Option& option, const std::string& keyword, nb::handle val
 }  // namespace
 
 // Options are set in the order of their definitions, on which those of two tables depend.
-void set_options(const cli::Command& command, nb::handle inputs, nb::dict keywords, bool& quiet) {
+void set_options(const cli::Command& command, nb::handle inputs, const nb::dict& keywords,
+                 bool& quiet) {
   nb::dict unused;
   unused.update(keywords);
   const auto take = [&](const std::string& name) {
@@ -111,7 +112,7 @@ void set_options(const cli::Command& command, nb::handle inputs, nb::dict keywor
       set_option(option, keyword, value);
     }
   }
-  if (unused.size() > 0) {
+  if (!unused.empty()) {
     const std::string keyword = text_of((*unused.begin()).first, "a keyword");
     std::string name = "--" + keyword;
     std::ranges::replace(name, '_', '-');

@@ -1,5 +1,7 @@
 #include "expr/conditions.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <map>

@@ -116,6 +116,17 @@ bool have_same_contents(Rows above, Rows below, size_t width) {
   return true;
 }
 
+// Where all is text, only the header of the table `above` can show that `row` is another one.
+bool is_like_header_of(Rows above, size_t width, const Row& row, Rows below) {
+  const Rows top = above.first(std::min(above.size(), kMostTitles));
+  const auto header = std::ranges::find_if(
+      top, [&](const Row& other) { return !other.is_remark() && other.extent() == width; });
+  if (header == top.end() || !header->has_only_names()) return false;
+  const auto under_header = above.size() - static_cast<size_t>(header - top.begin()) - 1;
+  const Rows records = above.last(std::min(kRowsCompared, under_header));
+  return !records.empty() && resembles_header(row, *header, records, below);
+}
+
 // Whether `row` is the header of `below`, and not one more record of the table `above`.
 bool starts_table(Rows above, const Row& row, Rows below, bool is_set_apart) {
   const Rows top = above.first(std::min(above.size(), kMostTitles));
@@ -150,12 +161,7 @@ bool starts_table(Rows above, const Row& row, Rows below, bool is_set_apart) {
   };
   if (is_other_width) return row.extent() > width || std::ranges::all_of(last, reaches_edge);
   if (names_above_values(row, last) > 0) return !have_same_contents(last, below, width);
-  const auto header = std::ranges::find_if(
-      top, [&](const Row& other) { return !other.is_remark() && other.extent() == width; });
-  if (header == top.end() || !header->has_only_names()) return false;
-  const auto under_header = above.size() - static_cast<size_t>(header - top.begin()) - 1;
-  const Rows records = last.last(std::min(last.size(), under_header));
-  return !records.empty() && resembles_header(row, *header, records, below);
+  return is_like_header_of(above, width, row, below);
 }
 
 }  // namespace

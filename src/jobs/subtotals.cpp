@@ -1,7 +1,7 @@
 #include "jobs/subtotals.h"
 
-#include "riffle/text.h"
 #include "util/fail.h"
+#include "util/strings.h"
 
 namespace riffle {
 

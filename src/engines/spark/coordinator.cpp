@@ -170,8 +170,26 @@ std::vector<Outcome> Coordinator::run(std::string_view phase, std::span<const Ta
   return outcomes;
 }
 
-// A task counts only if its share starts where the one before it truly stopped. Others are run
-// again: side by side at first, and one by one if the guesses stay wrong.
+// A task counts only if its share starts where the one before it truly stopped, so this runs those
+// from `first` that have no outcome, and forgets the outcomes that rest on a wrong start. A
+// `careful` round leaves out the tasks whose starts are still guesses.
+void Coordinator::read_round(std::string_view phase, Shares& shares, std::span<Task> tasks,
+                             std::span<std::optional<Outcome>> outcomes, size_t first,
+                             bool careful) {
+  std::vector<Task> wanted;
+  for (size_t i = first; i < tasks.size(); ++i) {
+    const bool waits = careful && i > first && shares.continues(i);
+    tasks[i].share = shares.entries[i].share;
+    if (!outcomes[i] && !waits) wanted.push_back(tasks[i]);
+  }
+  std::vector<Outcome> results = run(phase, wanted);
+  for (size_t i = 0; i < wanted.size(); ++i) outcomes[wanted[i].number] = std::move(results[i]);
+  for (size_t i = first + 1; i < tasks.size(); ++i) {
+    const std::optional<Outcome>& before = outcomes[i - 1];
+    if (before && before->rest && shares.follow(i, *before->rest)) outcomes[i].reset();
+  }
+}
+
 void Coordinator::read(std::string_view phase, Shares& shares, Pass pass, std::vector<Task> tasks,
                        const Use& use) {
   constexpr int kParallelRounds = 4;
@@ -180,19 +198,7 @@ void Coordinator::read(std::string_view phase, Shares& shares, Pass pass, std::v
   uint64_t lines_above = 0;
   size_t done = 0;
   for (int round = 0; done < shares.entries.size(); ++round) {
-    std::vector<Task> wanted;
-    for (size_t i = done; i < tasks.size(); ++i) {
-      const bool waits = round >= kParallelRounds && i > done && shares.continues(i);
-      tasks[i].share = shares.entries[i].share;
-      if (!outcomes[i] && !waits) wanted.push_back(tasks[i]);
-    }
-    std::vector<Outcome> results = run(phase, wanted);
-    for (size_t i = 0; i < wanted.size(); ++i) outcomes[wanted[i].number] = std::move(results[i]);
-    for (size_t i = done + 1; i < tasks.size(); ++i) {
-      const std::optional<Outcome>& before = outcomes[i - 1];
-      if (before && before->rest && shares.follow(i, *before->rest)) outcomes[i].reset();
-    }
-
+    read_round(phase, shares, tasks, outcomes, done, round >= kParallelRounds);
     for (; done < shares.entries.size() && outcomes[done]; ++done) {
       Outcome outcome = *std::exchange(outcomes[done], std::nullopt);
       Shares::Entry& entry = shares.entries[done];

@@ -49,6 +49,8 @@ class Coordinator {
  private:
   void renew_recipe(Task::Kind kind);
   std::vector<Outcome> run(std::string_view phase, std::span<const Task> tasks);
+  void read_round(std::string_view phase, Shares& shares, std::span<Task> tasks,
+                  std::span<std::optional<Outcome>> outcomes, size_t first, bool careful);
   void read(std::string_view phase, Shares& shares, Pass pass, std::vector<Task> tasks,
             const Use& use);
   void take_in(const Outcome& outcome, const std::function<void()>& book = {});

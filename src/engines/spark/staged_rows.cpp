@@ -37,7 +37,9 @@ std::optional<Staged> stage_rows(const StoredRows& rows, const Recipe& recipe, E
   Staged staged;
   std::unique_ptr<File> file;
   const StoredRows::Pages pages = rows.pages();
-  for (Bytes page; const uint64_t count = pages(page); page.clear()) {
+  for (Bytes page;; page.clear()) {
+    const uint64_t count = pages(page);
+    if (count == 0) break;
     if (!file) file = create_staged(recipe, env, staged.file);
     write_frame(*file, count, page.view());
     staged.records += count;

@@ -73,7 +73,8 @@ uint32_t UsualRecords::add_rows(Batch& batch, std::span<const uint32_t> starts, 
   while (add_cells(starts[line])) {
     *rows++ = {fields, width, line, starts[line], starts[line + 1]};
     fields += width;
-    if (++line + 1 == starts.size() ||
+    ++line;
+    if (line + 1 == starts.size() ||
         !has_usual_shape(text, starts[line], starts[line + 1], classes)) {
       break;
     }

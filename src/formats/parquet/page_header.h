@@ -13,6 +13,9 @@ namespace riffle::parquet {
 struct PageHeader {
   enum Type : int32_t { kData, kIndex, kDictionary, kDataV2 };
 
+  [[nodiscard]] size_t level_bytes() const {
+    return static_cast<size_t>(definition_bytes) + static_cast<size_t>(repetition_bytes);
+  }
   [[nodiscard]] bool has_rows() const { return type == kData || type == kDataV2; }
 
   bool operator==(const PageHeader&) const = default;

@@ -81,6 +81,19 @@ bool measure_row(const RowScanner& row, StringsInUse& decoder, SheetExtent& exte
   return true;
 }
 
+void measure_block(RowScanner& scanner, StringsInUse& decoder, std::optional<RowKeeper>& keeper,
+                   uint64_t most_rows, SheetExtent& extent) {
+  Buffer<StoredCell> last_cells;
+  while (extent.body.filled_rows < most_rows && scanner.next()) {
+    if (!measure_row(scanner, decoder, extent)) continue;
+    if (keeper) extent.body.kept_size += keeper->add(scanner);
+    last_cells.resize(scanner.cells().size());
+    std::ranges::copy(scanner.cells(), last_cells.begin());
+  }
+  if (keeper) keeper->end_page();
+  if (!last_cells.empty()) extent.last_cells = decoder.texts(last_cells);
+}
+
 }  // namespace
 
 uint32_t SheetExtent::end_above(uint32_t row) {
@@ -109,7 +122,6 @@ SheetExtent measure(Workbook& book, const Body& start, uint64_t most_rows) {
   const std::unique_ptr<RowScanner> scanner = book.make_scanner(*body.sheet, body.previous_row);
   scanner->crop(body.window);
   std::string unscanned;
-  Buffer<StoredCell> last_cells;
   std::optional<RowKeeper> keeper;
   if (blocks->is_costly() && most_rows == UINT64_MAX && !book.options.head_only) {
     keeper.emplace(book.context, blocks->stored_size);
@@ -139,15 +151,7 @@ SheetExtent measure(Workbook& book, const Body& start, uint64_t most_rows) {
       [&](Turn& turn) {
         turn.in_order(scanning, [&] {
           scanner->feed(held[turn.worker()].bytes, held[turn.worker()].offset);
-          last_cells.clear();
-          while (body.filled_rows < most_rows && scanner->next()) {
-            if (!measure_row(*scanner, decoder, extent)) continue;
-            if (keeper) body.kept_size += keeper->add(*scanner);
-            last_cells.resize(scanner->cells().size());
-            std::ranges::copy(scanner->cells(), last_cells.begin());
-          }
-          if (keeper) keeper->end_page();
-          if (!last_cells.empty()) extent.last_cells = decoder.texts(last_cells);
+          measure_block(*scanner, decoder, keeper, most_rows, extent);
           if (scanner->is_past_rows()) unscanned += scanner->rest();
           if (body.filled_rows >= most_rows) throw StopEarly();
           wants_more = !scanner->is_past_rows();

@@ -114,6 +114,15 @@ std::string sheet_name(const WriteRequest& request) {
   return request.like != nullptr ? request.like->sheet : "Sheet1";
 }
 
+// Of a time that Excel can hold. It shows a negative one as ####.
+std::optional<int64_t> exact_millis(std::string_view time) {
+  constexpr size_t kMilliDigits = 3;
+  const std::optional<int64_t> millis = sheets::parse_clock(time);
+  const size_t point = time.find('.');
+  const bool is_finer = point != time.npos && time.find_last_not_of('0') > point + kMilliDigits;
+  return millis && *millis >= 0 && !is_finer ? millis : std::nullopt;
+}
+
 class BookEncoder final : public Encoder {
  public:
   BookEncoder(const WriteRequest& request, Context& context)
@@ -260,13 +269,8 @@ class BookEncoder final : public Encoder {
                           format(date.has_time ? column.formats.timestamp : column.formats.date));
     }
     if (kind == Kind::time) {
-      constexpr size_t kMilliDigits = 3;
-      const std::optional<int64_t> millis = sheets::parse_clock(cell.text);
-      const size_t point = cell.text.find('.');
-      // Excel shows a negative one as ####.
-      if (!millis || *millis < 0 ||
-          (point != cell.text.npos && cell.text.find_last_not_of('0') > point + kMilliDigits))
-        return nullptr;
+      const std::optional<int64_t> millis = exact_millis(cell.text);
+      if (!millis) return nullptr;
       const bool is_of_day = *millis < sheets::kMillisInDay;
       return write_serial(to, *millis,
                           format(is_of_day ? column.formats.time : column.formats.duration));

@@ -96,8 +96,7 @@ void PageLoader::load(Page& page) {
   stored_.resize(static_cast<size_t>(header.stored_size));
   page.file->read(page.offset, stored_);
   page.verify(stored_.view());
-  const size_t levels = stored_.view().copy(
-      to.data(), static_cast<size_t>(header.definition_bytes + header.repetition_bytes));
+  const size_t levels = stored_.view().copy(to.data(), header.level_bytes());
   // Some writers store nothing at all where there are no values.
   if (levels < to.size()) decompress(page.codec, stored_.view().substr(levels), to.subspan(levels));
 }

@@ -56,10 +56,10 @@ struct Slot {
     const size_t at = offset;
     const size_t width = storage.width;
     const size_t flags_at = column / 8;
-    char flags = 0;
+    uint8_t flags = 0;
     for (size_t row = 0; row < records.size(); ++row) {
       const char* const record = records[row].data();
-      flags |= record[flags_at];
+      flags |= load<uint8_t>(record + flags_at);
       if constexpr (std::is_same_v<T, std::string_view>) {
         values[row] = bytes_at(record, at, width);
       } else {

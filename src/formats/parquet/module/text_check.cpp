@@ -20,8 +20,7 @@ std::optional<std::string_view> take_counted(std::string_view& page) {
 
 bool has_only_utf8(const Page& page, const pq::ColumnDescriptor& column) {
   const PageHeader& header = page.header;
-  std::string_view rest =
-      page.bytes().substr(static_cast<size_t>(header.repetition_bytes + header.definition_bytes));
+  std::string_view rest = page.bytes().substr(header.level_bytes());
   const auto skip_levels = [&](int highest, int32_t encoding) {
     return header.type != PageHeader::kData || highest == 0 ||
            (encoding == pq::Encoding::RLE && take_counted(rest));
