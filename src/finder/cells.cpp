@@ -68,7 +68,7 @@ std::string_view take_word(std::string_view& text) {
 // Whether the text on one side of a number holds only signs, brackets and a currency.
 bool is_affix(std::string_view text) {
   constexpr size_t kLongest = 8;
-  if (text.size() > kLongest) return false;
+  if (text.empty() || text.size() > kLongest) return text.empty();
   const bool is_spaced = text.find(' ') != text.npos;
   const auto capitals = std::ranges::count_if(text, [](char c) { return c >= 'A' && c <= 'Z'; });
   const bool has_code = (capitals == 3 && is_spaced) || text.find('$') != text.npos;
@@ -82,10 +82,10 @@ bool is_affix(std::string_view text) {
 
 // Reads a number with any sign, brackets and currency around it.
 bool parse_decorated(std::string_view cell, char decimal_mark, Number& number) {
-  constexpr std::string_view kDigits = "0123456789";
-  size_t begin = cell.find_first_of(kDigits);
-  if (begin == cell.npos) return false;
-  const size_t end = cell.find_last_of(kDigits) + 1;
+  auto begin = static_cast<size_t>(std::ranges::find_if(cell, is_digit) - cell.begin());
+  if (begin == cell.size()) return false;
+  size_t end = cell.size();
+  while (!is_digit(cell[end - 1])) --end;
   if (begin > 0 && cell[begin - 1] == decimal_mark) --begin;
   const std::string_view before = cell.substr(0, begin);
   const std::string_view after = cell.substr(end);

@@ -1,4 +1,4 @@
-#include "operators/group_table.h"
+#include "stats/group_table.h"
 
 #include <algorithm>
 
