@@ -31,7 +31,7 @@ set(private_names
   parquet::store_as_snappy parquet::take_page_header is_all_ascii
   defer_misfits describe_invalid_utf8 distinct_names from_julian full_type_name has_same_type
   is_category is_marker_word is_named_null is_utf8 json_string key_type_of limits_of natural_less
-  parallel_for reject_invalid_utf8 require_utf8_names set_clock shown shown_list spell_duration
+  parallel_for reject_invalid_utf8 require_utf8_names run_ordered set_clock shown shown_list spell_duration
   spell_float spell_number spell_numbers spell_uuid spell_wide_decimal spelling_of suggestion
   write_iso write_time
 )

@@ -46,13 +46,51 @@ void walk_pages(const StoredFile& file, const pq::ColumnChunkMetaData& chunk, Ch
   require(pages.values_found() == chunk.num_values(), "a column has too many values");
 }
 
-void copy_bytes(const StoredFile& file, ChunkPlace place, Bytes& buffer, SinkStream& out) {
-  constexpr uint64_t kPiece = uint64_t{256} << 10;
-  for (uint64_t done = 0; done < place.size; done += kPiece) {
-    buffer.resize(std::min(kPiece, place.size - done));
-    file.read(place.start + done, buffer);
-    out.put(buffer.view());
+std::vector<StoredChunk> find_chunks(const ParquetSource& source, const StoredFile& file,
+                                     const pq::RowGroupMetaData& group,
+                                     std::span<const size_t> fields, Bytes& buffer) {
+  std::vector<StoredChunk> chunks;
+  for (const size_t field : fields) {
+    for (const int index : source.fields[field].leaves()) {
+      const auto chunk = group.ColumnChunk(index);
+      const bool may_repeat = file.metadata().schema()->Column(index)->max_repetition_level() > 0;
+      require(may_repeat ? chunk->num_values() >= group.num_rows()
+                         : chunk->num_values() == group.num_rows(),
+              "its columns differ in length");
+      walk_pages(file, *chunk, chunks.emplace_back(*chunk, file.size).entry, buffer);
+    }
   }
+  return chunks;
+}
+
+// Threads read the next pieces while one writes.
+void copy_bytes(const StoredFile& file, std::span<ChunkPlace> places, Context& context,
+                SinkStream& out) {
+  constexpr uint64_t kPiece = uint64_t{256} << 10;
+  struct Piece {
+    uint64_t start = 0;
+    Bytes bytes;
+  };
+  std::vector<PerWorker<Piece>> pieces(context.budget().threads);
+  const Gate gate;
+  run_ordered(
+      pieces.size(),
+      [&](Turn& turn) {
+        while (!places.empty() && places.front().size == 0) places = places.subspan(1);
+        if (places.empty()) return false;
+        ChunkPlace& place = places.front();
+        Piece& piece = pieces[turn.worker()];
+        piece.bytes.resize(std::min(kPiece, place.size));
+        piece.start = std::exchange(place.start, place.start + piece.bytes.size());
+        place.size -= piece.bytes.size();
+        return true;
+      },
+      [&](Turn& turn) {
+        Piece& piece = pieces[turn.worker()];
+        file.read(piece.start, piece.bytes);
+        turn.in_order(gate, [&] { out.put(piece.bytes.view()); });
+        context.advance(piece.bytes.size());
+      });
 }
 
 }  // namespace
@@ -62,42 +100,35 @@ uint64_t copy_chunks(const ParquetSource& source, std::span<const size_t> fields
   const StoredFile file = source.open_file();
   const pq::FileMetaData& metadata = file.metadata();
   uint64_t total = 0;
+  int64_t position = *out.Tell();
+  std::vector<ChunkPlace> places;
   std::vector<PerWorker<Bytes>> buffers(source.context.budget().threads);
   const Gate gate;
-  const auto copy_group = [&](size_t number, Turn& turn) {
+  const auto enter_group = [&](size_t number, Turn& turn) {
+    source.context.advance(0);  // a chance to be stopped
     const auto group = metadata.RowGroup(static_cast<int>(number));
     const uint64_t rows = count_rows(*group);
     if (rows == 0) return;
-    Bytes& buffer = buffers[turn.worker()];
-    std::vector<StoredChunk> chunks;
-    for (const size_t field : fields) {
-      for (const int index : source.fields[field].leaves()) {
-        const auto chunk = group->ColumnChunk(index);
-        const bool may_repeat = metadata.schema()->Column(index)->max_repetition_level() > 0;
-        require(may_repeat ? chunk->num_values() >= group->num_rows()
-                           : chunk->num_values() == group->num_rows(),
-                "its columns differ in length");
-        walk_pages(file, *chunk, chunks.emplace_back(*chunk, file.size).entry, buffer);
-      }
-    }
+    const std::vector<StoredChunk> chunks =
+        find_chunks(source, file, *group, fields, buffers[turn.worker()]);
     turn.in_order(gate, [&] {
       pq::RowGroupMetaDataBuilder& entry = *footer.AppendRowGroup();
       entry.set_num_rows(group->num_rows());
       int64_t uncompressed = 0;
       for (const StoredChunk& chunk : chunks) {
-        chunk.entry.add_to(entry, *out.Tell());
-        copy_bytes(file, chunk.place, buffer, out);
+        chunk.entry.add_to(entry, position);
+        position += static_cast<int64_t>(places.emplace_back(chunk.place).size);
         uncompressed += chunk.entry.uncompressed_size;
-        source.context.advance(chunk.place.size);
       }
       entry.Finish(uncompressed);
       total += rows;
     });
   };
   source.guard([&] {
-    parallel_for(buffers.size(), static_cast<size_t>(metadata.num_row_groups()), copy_group);
+    parallel_for(buffers.size(), static_cast<size_t>(metadata.num_row_groups()), enter_group);
     require(metadata.num_rows() == 0 || std::cmp_equal(total, metadata.num_rows()),
             "its row groups do not add up to its row count");
+    copy_bytes(file, places, source.context, out);
   });
   return total;
 }

@@ -8,6 +8,7 @@
 
 #include "formats/parquet/module/annotations.h"
 #include "formats/parquet/module/bounds.h"
+#include "formats/parquet/module/recycling_pool.h"
 #include "formats/parquet/module/text_check.h"
 #include "util/parallel.h"
 #include "util/stop_early.h"
@@ -118,7 +119,10 @@ bool has_only_valid_text(const StoredFile& file, std::span<const Leaf> leaves, C
 
 bool can_copy_chunks(const ParquetSource& source, std::span<const size_t> fields,
                      const Schema& columns, const FileDesign& design, bool any_codec) {
-  const StoredFile file = source.open_file();
+  // The files are checked one after another, in the same buffers.
+  const std::shared_ptr<RecyclingPool> pool = source.context.once(
+      "the pages of files to copy", [] { return std::make_shared<RecyclingPool>(); });
+  const StoredFile file = source.open_file(pool.get());
   const pq::FileMetaData& metadata = file.metadata();
   const auto can_copy = [&](const pq::RowGroupMetaData& group, const Leaf& leaf) {
     const std::unique_ptr<pq::ColumnChunkMetaData> chunk = group.ColumnChunk(leaf.index);

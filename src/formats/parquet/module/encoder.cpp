@@ -92,7 +92,7 @@ class ParquetEncoder final : public Encoder {
   }
 
   [[nodiscard]] std::unique_ptr<Writer> open(Sink& sink) const override {
-    return make_writer(design_, sink, context_.budget());
+    return make_writer(design_, workspaces_, sink, context_.budget());
   }
 
  private:
@@ -130,6 +130,7 @@ class ParquetEncoder final : public Encoder {
   std::vector<ColumnEncoder> fixed_;
   std::vector<Ranks> ranks_;
   bool has_binary_ = false;
+  mutable Pool<Workspace> workspaces_{SIZE_MAX};  // one for each file that is open
 };
 
 }  // namespace

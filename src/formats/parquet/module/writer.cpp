@@ -13,7 +13,6 @@
 #include "formats/parquet/module/chunk_copier.h"
 #include "formats/parquet/module/chunk_entry.h"
 #include "util/parallel.h"
-#include "util/pool.h"
 
 namespace riffle::parquet {
 namespace {
@@ -29,24 +28,22 @@ constexpr size_t kTinyFile = size_t{1} << 20;
 constexpr size_t kMostThreadsForGroup = 4;
 constexpr uint64_t kMostMemory = uint64_t{384} << 20;  // for the groups that are being encoded
 
-// One row group on its way to the file.
-struct RowGroup {
-  Records records;
-  std::deque<ChunkEncoder> encoders;
-  std::vector<Chunk> chunks;
-  std::vector<NestedChunks> nested;  // for the columns that have those instead
-};
-
 // The thread whose records complete a row group encodes it, while the others fill the next.
 class ParquetWriter final : public Writer {
  public:
-  ParquetWriter(const FileDesign& design, Sink& sink, const Budget& budget)
+  ParquetWriter(const FileDesign& design, Pool<Workspace>& workspaces, Sink& sink,
+                const Budget& budget)
       : design_(design),
         threads_(std::min(budget.threads, kMostThreadsForGroup)),
         group_bytes_(group_bytes(design.layout.slots.size())),
         stream_(std::make_shared<SinkStream>(sink)),
         metadata_(pq::FileMetaDataBuilder::Make(&design.schema, design.properties)),
-        groups_(std::min(budget.memory, kMostMemory) / (2 * group_bytes_)) {
+        workspace_(workspaces.lease()),
+        filling_(workspace_->filling) {
+    if (!workspace_->groups) {
+      workspace_->groups.emplace(std::min(budget.memory, kMostMemory) / (2 * group_bytes_));
+    }
+    filling_.clear();
     stream_->put("PAR1");
   }
 
@@ -94,7 +91,7 @@ class ParquetWriter final : public Writer {
   }
 
   Pool<RowGroup>::Lease take_group() {
-    Pool<RowGroup>::Lease group = groups_.lease();
+    Pool<RowGroup>::Lease group = workspace_->groups->lease();
     std::swap(group->records, filling_);
     filling_.clear();
     return group;
@@ -103,7 +100,7 @@ class ParquetWriter final : public Writer {
   // Only where no later turn can have taken a group. Other threads are idle, so they help.
   void write_alone(Pool<RowGroup>::Lease group) {
     encode(*group, group->records.view().size() > kTinyFile ? threads_ : 1);
-    groups_.wait_for_others();
+    workspace_->groups->wait_for_others();
     put(*group);
   }
 
@@ -164,10 +161,10 @@ class ParquetWriter final : public Writer {
   size_t group_bytes_;
   std::shared_ptr<SinkStream> stream_;
   std::unique_ptr<pq::FileMetaDataBuilder> metadata_;
-  Pool<RowGroup> groups_;
+  Pool<Workspace>::Lease workspace_;
+  Records& filling_;
   Gate filling_gate_;
   Gate writing_gate_;
-  Records filling_;
 };
 
 }  // namespace
@@ -191,8 +188,9 @@ FileDesign::FileDesign(const Schema& columns, const pq::SchemaDescriptor& stored
   }
 }
 
-std::unique_ptr<Writer> make_writer(const FileDesign& design, Sink& sink, const Budget& budget) {
-  return std::make_unique<ParquetWriter>(design, sink, budget);
+std::unique_ptr<Writer> make_writer(const FileDesign& design, Pool<Workspace>& workspaces,
+                                    Sink& sink, const Budget& budget) {
+  return std::make_unique<ParquetWriter>(design, workspaces, sink, budget);
 }
 
 }  // namespace riffle::parquet
