@@ -135,11 +135,10 @@ def test_importing_loads_nothing_else_and_the_command_runs(sh):
     assert sh(f"{sys.executable} -m riffle sort a.csv -k k") == "k,v\n4,b\n30,c\n"
 
 
-def test_the_examples_in_the_docs_run(sh):
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_examples_in_the_docs_run(sh, page):
     pytest.importorskip("polars")
     subprocess.run(["cp", "-r", f"{ROOT}/examples/data/.", "."], check=True)
-    blocks = re.findall(
-        r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.M | re.S
-    )
-    assert len(blocks) > 2
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
     exec("".join(blocks), {})
+    assert "books/Acme.xlsx" in sh.files()
