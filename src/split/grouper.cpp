@@ -53,8 +53,12 @@ void Grouper::look_up_recent(const Records& keys, Worker& worker) {
 
 const Grouper::Group& Grouper::find_or_start(std::string_view key) {
   if (const auto found = by_key_.find(key); found != by_key_.end()) return *found->second;
-  const Group& group =
-      groups_.emplace_back(Group{keys_.add(key), static_cast<uint32_t>(groups_.size())});
+  // Other threads read past the key's end while the next is added, so it has padding of its own.
+  const std::string_view padded = keys_.write(key.size() + TextStart::kSize, [&](char* to) {
+    return copy_padded(to, key) + TextStart::kSize;
+  });
+  const Group& group = groups_.emplace_back(
+      Group{padded.substr(0, key.size()), static_cast<uint32_t>(groups_.size())});
   by_key_.emplace(group.key, &group);
   std::vector<std::string> values;
   while (!key.empty()) values.emplace_back(take_sized(key));
