@@ -21,7 +21,8 @@ char* spell_any_float(char* to, Float value) {
 
 }  // namespace
 
-char* spell_float(char* to, double value) {
+// If a flattened caller took in all of fmt with this, GCC 12 would never finish it under ASan.
+[[gnu::noinline]] char* spell_float(char* to, double value) {
   // Most are amounts of a few digits. Up to 15 of those that read back are the shortest.
   if (std::abs(value) >= 1e-3 && std::abs(value) < 1e11) {
     const auto scaled = static_cast<int64_t>(value * 1e4 + std::copysign(0.5, value));
