@@ -4,8 +4,8 @@ namespace riffle {
 
 KeyedRows::KeyedRows(Context& context)
     : context_(context),
-      index_(std::in_place, context.budget().memory / 2),
-      sorter_(Ordering::by_bytes(), context.budget().memory / 5 * 2, context) {}
+      index_(std::in_place, context.budget().memory / 16 * 7),
+      sorter_(Ordering::by_bytes(), context.budget().memory / 2, context) {}
 
 void KeyedRows::add(const Records& keys, const Records& values, Turn& turn) {
   if (!index_->add(keys, values, turn)) sorter_.add(keys, values, turn);
