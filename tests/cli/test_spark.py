@@ -133,6 +133,10 @@ def test_parquet_parts_have_one_schema(sh):
         ("split in.csv --size 1K -o out/", "--size needs --by"),
         ("convert in.csv -o out.csv --spark-conf oops", "KEY=VALUE"),
         ("sort in.csv -k idd -o out.csv", "Did you mean"),
+        ("join in.csv - --on id -o out.csv", "standard input"),
+        ("diff in.csv in.csv", "standard output"),
+        ("group in.csv -o out.xlsx", "workbooks"),
+        ("dedupe in.csv --by idd -o out.csv", "Did you mean"),
     ],
 )
 def test_refuses_before_spark_starts(sh, command, text):

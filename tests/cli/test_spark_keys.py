@@ -153,18 +153,3 @@ def test_typed_inputs_and_a_module_that_is_loaded_late(sh):
     command = "join large.csv large.xlsx --on amount,day -q"
     sh(f"riffle {command} --to parquet -o out/ {SPARK}; riffle {command} -o here.parquet")
     assert sh("riffle convert out/") == sh("riffle convert here.parquet")
-
-
-@pytest.mark.parametrize(
-    ("command", "text"),
-    [
-        ("join in.csv - --on id -o out.csv", "standard input"),
-        ("diff in.csv new.csv", "standard output"),
-        ("group in.csv -o out.xlsx", "workbooks"),
-        ("dedupe in.csv --by idd -o out.csv", "Did you mean"),
-    ],
-)
-def test_refuses_before_spark_starts(sh, command, text):
-    sh.write("bin/spark-submit", "#!/bin/sh\ntouch started\n")
-    sh.fails(f"riffle {command} {SPARK}", text, status=2)
-    assert "started" not in sh.files()
