@@ -110,8 +110,6 @@ class Source {
   uint64_t skip = 0;       // lines above the header
   uint64_t trailer = 0;    // lines that --skip-last cuts off before any reader sees them
   bool has_header = true;  // false if it may have had one, and was found to start with a record
-  // The label of a record that was found to be the sum of those above it, or empty.
-  std::string subtotal;
   // Its records are bytes, not lines of text: none is added to them or dropped, and they keep their
   // encoding when they keep their layout.
   bool has_binary_records = false;

@@ -13,7 +13,12 @@ namespace {
 
 constexpr std::array kDecimalMarks = {'.', ','};
 
-// The label of a row that has no other text and no date.
+bool is_prose(std::string_view text) {
+  return std::ranges::count(text, ' ') > 2 || text.find_first_of(":(*") != text.npos;
+}
+
+}  // namespace
+
 TotalLabel label_of(const Row& row) {
   TotalLabel label = TotalLabel::none;
   for (const std::string_view cell : row.cells) {
@@ -26,12 +31,6 @@ TotalLabel label_of(const Row& row) {
   }
   return label;
 }
-
-bool is_prose(std::string_view text) {
-  return std::ranges::count(text, ' ') > 2 || text.find_first_of(":(*") != text.npos;
-}
-
-}  // namespace
 
 bool may_be_footer(const Row& row) {
   return row.is_remark() || row.is_rule() || label_of(row) != TotalLabel::none;
@@ -203,7 +202,7 @@ Footer RecordProfile::find_footer(Rows tail) const {
     doubtful = nullptr;
     above.add(row);
   }
-  footer.subtotal = above.subtotal_;
+  footer.has_subtotals_above = above.has_subtotals();
   if (footer.rows == 0) return footer;
   if (doubtful == nullptr) {
     footer.message =

@@ -18,6 +18,9 @@ inline constexpr size_t kMostFooterRows = 100;
 // What Input::losses() has once a footer of text is left out.
 inline constexpr const char* kFooterLoss = "its footer";
 
+// The label of a row that has no other text and no date.
+TotalLabel label_of(const Row& row);
+
 // Whether the row has the shape of a total or a note.
 bool may_be_footer(const Row& row);
 
@@ -25,9 +28,9 @@ bool may_be_footer(const Row& row);
 Rows tail_of(Rows rows);
 
 struct Footer {
-  size_t rows = 0;       // at the end of the tail
-  std::string message;   // a note on them, or a question; it follows the name of the input
-  std::string subtotal;  // the label of one among the records above, or empty
+  size_t rows = 0;      // at the end of the tail
+  std::string message;  // a note on them, or a question; it follows the name of the input
+  bool has_subtotals_above = false;
   // Set if a row may be a total or a record, which only the user can tell: its line.
   std::optional<uint64_t> doubtful_line;
 };
@@ -40,7 +43,7 @@ class RecordProfile {
   RecordProfile(Rows records, size_t width, bool is_complete);
 
   [[nodiscard]] Footer find_footer(Rows tail) const;
-  [[nodiscard]] const std::string& subtotal() const { return subtotal_; }
+  [[nodiscard]] bool has_subtotals() const { return !subtotal_.empty(); }
 
  private:
   struct Sum {

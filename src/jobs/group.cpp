@@ -111,7 +111,6 @@ class GroupJob final : public FoldingJob {
         job_(options, setup.writes, Job::Shapes::nothing, std::move(setup.inferred[0])),
         keys_(specs_, job_.table, MatchKeys::Blank::never),
         result_(job_) {
-    refuse_subtotals(job_);
     design_.key_columns.assign(keys_.columns().begin(), keys_.columns().end());
     key_spellings_ = spellings_of(design_.key_columns);
     parse_totals();
@@ -213,6 +212,7 @@ class GroupJob final : public FoldingJob {
     std::vector<PerWorker<std::optional<GroupTable>>> tables(budget.threads);
     std::vector<PerWorker<EntryKeys>> entry_keys(budget.threads);
     const auto add = [&](Work& work, Turn& turn) {
+      refuse_subtotals(work.batch);
       const std::span<const uint32_t> key_numbers =
           entry_keys[turn.worker()].encode(keys_, work.batch, work.keys);
       if (key_numbers.empty()) encode(work, job_.table, keys_.keyer(), nullptr);

@@ -21,7 +21,6 @@ class StatsJob {
       : job_(options, Job::Writes::one_output, Job::Shapes::columns),
         table_(job_.table),
         result_(job_) {
-    refuse_subtotals(job_);
     std::optional<TableProfile> profile(table_);
     const size_t count = table_.output().size();
     while (stats_.size() < count) {
@@ -63,6 +62,7 @@ class StatsJob {
     std::atomic<size_t> wanted = columns.size();
     std::vector<PerWorker<Part>> parts(budget.threads);
     read_rows(table_, Pass::preview, "counting", [&](Work& work, Turn& turn) {
+      refuse_subtotals(work.batch);
       Part& part = parts[turn.worker()];
       part.censuses.resize(wanted);
       uint64_t footprint = 0;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "jobs/job.h"
+#include "riffle/format/batch.h"
 
 namespace riffle {
 
-// For a job that adds records up, and so would count those of a subtotal twice. Fails if an input
-// has one, unless the user has said with a filter which records count.
-void refuse_subtotals(const Job& job);
+// For a job that adds records up, and so would count those of a subtotal twice. Fails if the batch,
+// which is as the filter left it, has one.
+void refuse_subtotals(const Batch& batch);
 
 }  // namespace riffle

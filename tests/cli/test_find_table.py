@@ -135,6 +135,26 @@ def test_named_subtotals_do_not_hide_the_closing_total(sh, saved):
     sh.fails(f"riffle stats {name} --quiet", '"North Total"')
     assert sh(f"{total} --where 'Rep is not empty'") == "all\n42\n"
     assert sh(f"{total} --keep-footer") == "all\n126\n"
+    sh.fails(f"{total} --where 'Sales > 0'", '"North Total"')
+    sh.fails(f"riffle stats {name} --quiet --where 'Sales > 15'", '"North Total"')
+    assert sh(f"{total} --where \"Area != 'North Total'\"") == "all\n42\n"
+    assert sh(f"{total} --where \"Area = 'South'\"") == "all\n12\n"
+
+
+def test_a_subtotal_that_lacks_nothing_is_known_by_one_that_adds_up(sh, saved):
+    name = saved("Item,Net\nNut,1\nBolt,2\nParts total,3\nSaw,4\nTools total,4\nOil,5\nTotal,16\n")
+    total = f"riffle group {name} --agg 'all = sum(Net)' --quiet"
+    sh.fails(f"{total} --where 'Net = 4'", '"Tools total"')
+    assert sh(f"{total} --where \"not Item ~ 'total'\"") == "all\n12\n"
+
+
+def test_a_subtotal_below_the_head_is_not_counted_twice(sh, saved):
+    name = saved(LONG + "Acme total,,10400\n" + RECORDS)
+    total = f"riffle group {name} --agg 'all = sum(Net)'"
+    sh.fails(total, '"Acme total"', "5202")
+    assert sh(f"{total} --where 'Day is not empty'") == "all\n10704\n"
+    name = saved(LONG + "Total Gas,2024-02-09,1\nAcme,,5\n" + RECORDS)
+    assert sh(total) == "all\n10710\n"
 
 
 def test_a_total_that_does_not_add_up_is_a_question(sh, saved):

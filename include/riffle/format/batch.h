@@ -141,7 +141,11 @@ class Batch {
     const Row& record = storage.rows[row];
     return {storage.raw.data() + record.raw_begin, record.raw_end - record.raw_begin};
   }
-  [[nodiscard]] Cell cell(size_t row, size_t column) const;
+  [[nodiscard, gnu::always_inline]] Cell cell(size_t row, size_t column) const {
+    return field(row, map_[column]);
+  }
+  // The same for an entry of a column map, such as the number of one of the source's own fields.
+  [[nodiscard]] Cell field(size_t row, int32_t field) const;
   // The bytes that a row's fields take.
   [[nodiscard]] size_t size_of(size_t row) const {
     const Row& record = storage.rows[row];
@@ -271,9 +275,8 @@ class Batch {
   std::vector<bool> is_rejected_;
 };
 
-[[gnu::always_inline]] inline Cell Batch::cell(size_t row, size_t column) const {
+[[gnu::always_inline]] inline Cell Batch::field(size_t row, int32_t field) const {
   const Row& record = storage.rows[row];
-  const int32_t field = map_[column];
   if (static_cast<uint32_t>(field) >= record.count) [[unlikely]] {
     if (field >= kFirstDerived) return derived_[static_cast<size_t>(field - kFirstDerived)][row];
     if (field < kAbsent) return constants_[static_cast<size_t>(constant(0) - field)];

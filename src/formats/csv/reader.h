@@ -8,13 +8,14 @@
 
 #include "finder/footer.h"
 #include "finder/header.h"
+#include "finder/subtotals.h"
 #include "pipeline/divisible.h"
 #include "riffle/format.h"
 
 namespace riffle::csv {
 
 // A delimited input whose dialect and header are settled.
-class CsvSource final : public Source, public Divisible {
+class CsvSource final : public Source, public Divisible, public finder::FoundTable {
  public:
   // `options` outlive the source.
   CsvSource(const Format& format, Input& input, const InputOptions& options, Context& context)

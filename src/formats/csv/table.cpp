@@ -262,6 +262,7 @@ class TableLocator {
                                     return row.cells.size() == width + 1;
                                   });
     const bool wants_footer = freedom_.footer && width > 1;
+    if (wants_footer) source_.subtotals.study(first_records, 0, width);
     std::optional<TextSample> all;
     if (!sample.is_whole && width > 1 &&
         (sample.records > sample.usual_records + top_.size() || may_have_gap(rest_, dialect) ||
@@ -276,14 +277,14 @@ class TableLocator {
       take_footer(excerpt.text, seen);
     } else if (wants_footer && (all || !excerpt.is_whole)) {
       source_.records.emplace(finder::Rows(seen.rows).subspan(top_.size()), width, false);
-      source_.subtotal = source_.records->subtotal();
+      if (source_.records->has_subtotals()) source_.subtotals.expect();
     }
   }
 
   void take_footer(std::string_view text, const TextSample& sample) {
     const finder::Rows body = finder::Rows(sample.rows).subspan(top_.size());
     finder::Footer footer = finder::find_footer(body, source_.schema.size());
-    source_.subtotal = footer.subtotal;
+    if (footer.has_subtotals_above) source_.subtotals.expect();
     if (footer.rows == 0) return;
     const size_t first = sample.rows.size() - footer.rows;
     if (may_be_torn_after(text.substr(0, sample.starts[first]), source_.dialect)) return;

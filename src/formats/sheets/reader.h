@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "finder/header.h"
+#include "finder/subtotals.h"
 #include "formats/sheets/extent.h"
 #include "riffle/format.h"
 
 namespace riffle::sheets {
 
 // A sheet, with those that continue it.
-class SheetSource final : public Source {
+class SheetSource final : public Source, public finder::FoundTable {
  public:
   using Source::Source;
 

@@ -112,6 +112,9 @@ class TableLocator {
     }
     find_margin();
     name_columns();
+    if (freedom_.footer && source_.schema.size() > 1) {
+      source_.subtotals.study(finder::Rows(rows_).subspan(top_.size()), source_.margin, width());
+    }
     for (const std::string& text : finder::notes_on(top_, freedom_, source_.schema)) note(text);
     for (size_t i = top_.titles; i < top_.size() && top_.skips_repeats; ++i) {
       const std::vector<std::string>& cells = head_.rows[i].cells;
@@ -215,7 +218,7 @@ class TableLocator {
   }
 
   void take_footer(finder::Footer footer, finder::Rows rows) {
-    source_.subtotal = footer.subtotal;
+    if (footer.has_subtotals_above) source_.subtotals.expect();
     if (footer.doubtful_line) {
       source_.refusal = {.line = *footer.doubtful_line + extent_.body.line_offset,
                          .reason = std::move(footer.message)};
