@@ -18,6 +18,10 @@ target_include_directories(riffle PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 set_source_files_properties(simd/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS RIFFLE_VERSION="${PROJECT_VERSION}")
 
+# Gathering a row's five numbers in a vector, to store them at once, is slower than five stores.
+set_source_files_properties(formats/csv/scanner.cpp PROPERTIES
+                            COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
 # Spark's driver script is compiled in, so that there is no file to install or find.
 file(READ engines/spark/driver.py driver_script)
 configure_file(engines/spark/driver_script.h.in spark/driver_script.h @ONLY)

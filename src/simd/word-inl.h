@@ -63,9 +63,13 @@ HWY_INLINE uint32_t count_bits(uint64_t bits) {
   return static_cast<uint32_t>(__builtin_popcountll(bits));
 }
 
-// 63 if no bit is set.
+// Any number if no bit is set. Writing that as a condition would have GCC add branches.
 HWY_INLINE uint32_t lowest_bit(uint64_t bits) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
+  return static_cast<uint32_t>(_tzcnt_u64(bits));
+#else
   return static_cast<uint32_t>(__builtin_ctzll(bits | uint64_t{1} << 63));
+#endif
 }
 
 // Writes base + i for each set bit i, and returns the end. `out` needs room for kWord values.
@@ -92,6 +96,7 @@ HWY_INLINE uint32_t* write_positions(uint64_t bits, uint32_t base, uint32_t* out
   }
 #endif
   do {
+    HWY_UNROLL(8)
     for (int i = 0; i < kUsual; ++i, bits &= bits - 1) *out++ = base + lowest_bit(bits);
   } while (bits != 0);
   return end;

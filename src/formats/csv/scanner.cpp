@@ -100,10 +100,12 @@ class WordReader {
         if_quotes_(dialect.has_quote() ? ~uint64_t{0} : 0),
         if_cr_ends_(dialect.cr_ends_line ? ~uint64_t{0} : 0) {}
 
+  // Most text has no CR, which saves a quarter of the work.
+  template <bool kMayHaveCr>
   HWY_INLINE Meaning read(const char* word) {
     const uint64_t quotes = bits_equal(word, quote_) & if_quotes_;
     const uint64_t lfs = bits_equal(word, '\n');
-    const uint64_t crs = bits_equal(word, '\r');
+    const uint64_t crs = kMayHaveCr ? bits_equal(word, '\r') : 0;
     const uint64_t crlfs = crs & bits_equal(word + 1, '\n');
     const uint64_t line_ends = lfs | (crs & ~crlfs & if_cr_ends_);
     const Delimiters delimiters = delimiter_.find(word);
@@ -153,7 +155,7 @@ class Stretch {
   static constexpr uint32_t kSize = kWords * kWord;
 
   // Returns false if it stopped at an irregular byte, or at the end of the text.
-  template <class Reader>
+  template <bool kMayHaveCr, class Reader>
   bool read(Batch::Storage& block, uint32_t start, Reader& shared_reader) {
     Reader reader = shared_reader;  // a local one stays in registers
     const char* const text = block.raw.data() + start;
@@ -163,7 +165,7 @@ class Stretch {
     uint32_t count = 0;
     const size_t most = std::min<size_t>(kWords, size / kWord + 1);
     for (; count < most && irregular == 0; ++count) {
-      const Meaning word = reader.read(text + count * kWord);
+      const Meaning word = reader.template read<kMayHaveCr>(text + count * kWord);
       irregular = word.irregular;
       words_[count].separators = word.separators;
       words_[count].line_ends = word.line_ends;
@@ -201,6 +203,7 @@ class Stretch {
   }
 
   // Adds the rows that end here. `open` is the row that has begun, before and after.
+  template <bool kMayHaveCr>
   void add_rows(Batch::Storage& block, Batch::Row& open) const {
     const char* const text = block.raw.data();
     Batch::Row* row = block.rows.room(end_count_);
@@ -212,7 +215,8 @@ class Stretch {
       const uint64_t before = (uint64_t{1} << at % kWord) - 1;
       const uint32_t next_first = word.bounds_before + count_bits(word.separators & before);
       const uint32_t last = start_ + at;
-      const bool is_crlf = last > begin && text[last - 1] == '\r' && text[last] == '\n';
+      const bool is_crlf =
+          kMayHaveCr && last > begin && text[last - 1] == '\r' && text[last] == '\n';
       *row++ = {first, next_first - first - (is_crlf ? 1 : 0), line, begin, last + 1};
       first = next_first;
       line = word.lines_before + count_bits(word.line_ends & before) + 1;
@@ -239,7 +243,7 @@ class Stretch {
   std::array<uint32_t, kSize + kWord> ends_;
 };
 
-template <class Finder, bool kIsUsual = false>
+template <class Finder, bool kIsUsual = false, bool kMayHaveCr = true>
 HWY_NOINLINE void scan_with(Batch::Storage& block, const Dialect& dialect, csv::Scan& scan) {
   WordReader<Finder, kIsUsual> reader(dialect);
   Stretch stretch;
@@ -249,9 +253,9 @@ HWY_NOINLINE void scan_with(Batch::Storage& block, const Dialect& dialect, csv::
   uint32_t lines = scan.lines;
   bool goes_on = true;
   for (uint32_t at = scan.consumed; goes_on; at += Stretch::kSize) {
-    goes_on = stretch.read(block, at, reader);
+    goes_on = stretch.read<kMayHaveCr>(block, at, reader);
     stretch.locate(block.bounds, dialect.delimiter.size(), lines);
-    stretch.add_rows(block, open);
+    stretch.add_rows<kMayHaveCr>(block, open);
   }
   block.bounds.resize(open.first + 1);
   scan.consumed = open.raw_begin;
@@ -276,9 +280,12 @@ void separate_rows(Batch::Storage& block, size_t first_row) {
 }  // namespace
 
 // Scans on from `scan.consumed`, and stops before the first record that is irregular or unfinished.
-void scan_regular(Batch::Storage& block, const Dialect& dialect, csv::Scan& scan) {
+void scan_regular(Batch::Storage& block, const Dialect& dialect, bool has_cr, csv::Scan& scan) {
   const bool is_usual = !dialect.has_escape() && dialect.comment.empty();
   const size_t size = dialect.delimiter.size();
+  if (size == 1 && is_usual && !has_cr) {
+    return scan_with<ShortDelimiter, true, false>(block, dialect, scan);
+  }
   if (size == 1) {
     return is_usual ? scan_with<ShortDelimiter, true>(block, dialect, scan)
                     : scan_with<ShortDelimiter>(block, dialect, scan);
@@ -359,9 +366,10 @@ Scan scan(Batch::Storage& block, const Dialect& dialect) {
   // A run of spaces as one delimiter is beyond the scanner, and so is one longer than its words.
   const bool can_scan = (!dialect.space_after_delimiter || dialect.delimiter.front() != ' ') &&
                         look_ahead <= kPadding;
+  const bool has_cr = block.raw.view().find('\r') != std::string_view::npos;
   Scan scan;
   do {
-    if (can_scan) HWY_DYNAMIC_DISPATCH(scan_regular)(block, dialect, scan);
+    if (can_scan) HWY_DYNAMIC_DISPATCH(scan_regular)(block, dialect, has_cr, scan);
   } while (scan.consumed < block.raw.size() && scan_one(block, dialect, scan));
   return scan;
 }
