@@ -1,13 +1,26 @@
 #include "table/date.h"
 
+#include <array>
 #include <chrono>
 #include <cstdlib>
+#include <cstring>
 
 namespace riffle {
 namespace {
 
 std::chrono::year_month_day civil(const DateTime& value) {
   return std::chrono::year(value.year) / value.month / value.day;
+}
+
+// As write_digits() for a width of 2, with no arithmetic.
+char* write_pair(char* to, unsigned value) {
+  static constexpr auto kPairs = [] {
+    std::array<std::array<char, 2>, 128> pairs{};
+    for (int i = 0; i < 100; ++i) write_digits(pairs[i].data(), i, 2);
+    return pairs;
+  }();
+  std::memcpy(to, kPairs[value % kPairs.size()].data(), 2);
+  return to + 2;
 }
 
 }  // namespace
@@ -33,29 +46,31 @@ int64_t DateTime::seconds() const {
 }
 
 void DateTime::set_time_of_day(int64_t seconds) {
-  hour = static_cast<int>(seconds / 3600);
-  minute = static_cast<int>(seconds / 60 % 60);
+  const int64_t minutes = seconds / 60;
+  hour = static_cast<int>(minutes / 60);
+  minute = static_cast<int>(minutes % 60);
   second = static_cast<int>(seconds % 60);
   has_time = true;
 }
 
 char* write_iso(char* to, const DateTime& value, char separator) {
-  to = write_digits(to, value.year, 4);
+  const auto year = static_cast<unsigned>(value.year);
+  to = write_pair(write_pair(to, year / 100), year % 100);
   *to++ = '-';
-  to = write_digits(to, value.month, 2);
+  to = write_pair(to, value.month);
   *to++ = '-';
-  to = write_digits(to, value.day, 2);
+  to = write_pair(to, value.day);
   if (!value.has_time) return to;
   *to++ = separator;
   return write_time(to, value);
 }
 
 char* write_time(char* to, const DateTime& value) {
-  to = write_digits(to, value.hour, 2);
+  to = write_pair(to, value.hour);
   *to++ = ':';
-  to = write_digits(to, value.minute, 2);
+  to = write_pair(to, value.minute);
   *to++ = ':';
-  to = write_digits(to, value.second, 2);
+  to = write_pair(to, value.second);
   if (value.fraction_digits > 0) {
     *to++ = '.';
     to = write_fraction(to, value.nanosecond, value.fraction_digits);

@@ -68,7 +68,7 @@ char* write_offset(char* to, int offset_minutes);
 char* write_fraction(char* to, int nanosecond, int digits);
 
 // `value` with leading zeros.
-inline char* write_digits(char* to, int value, int width) {
+constexpr char* write_digits(char* to, int value, int width) {
   for (int i = width - 1; i >= 0; --i, value /= 10) to[i] = static_cast<char>('0' + value % 10);
   return to + width;
 }

@@ -175,7 +175,16 @@ bool DateFormat::take_parts(std::string_view& text, DateTime& out) const {
   });
 }
 
-bool DateFormat::parse_any(std::string_view text, DateTime& out) const {
+// As parse_any(), with no calls for 2024-01-31 10:15:00 and its like.
+[[gnu::flatten]] bool DateFormat::parse_timestamp(std::string_view text, DateTime& out) const {
+  std::string_view rest = text;
+  out.has_time = true;
+  return (take_fixed(rest, out) && (take(rest, ' ') || take(rest, 'T')) &&
+          take_fixed_time(rest, out) && out.is_valid()) ||
+         parse_any(text, out);
+}
+
+[[gnu::noinline]] bool DateFormat::parse_any(std::string_view text, DateTime& out) const {
   text = trim(text);
   out = {};
   if (!take_fixed(text, out) &&

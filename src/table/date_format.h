@@ -42,7 +42,7 @@ class DateFormat {
     out = {};
     std::string_view rest = text;
     if (text.size() == kFixedLength && take_fixed(rest, out) && out.is_yearly_day()) return true;
-    return parse_any(text, out);
+    return text.size() == kFixedTimestampLength ? parse_timestamp(text, out) : parse_any(text, out);
   }
 
   // Returns the end. `to` needs room for longest() bytes.
@@ -61,6 +61,8 @@ class DateFormat {
   }
 
  private:
+  static constexpr size_t kFixedTimestampLength = 19;
+
   struct Part {
     char directive;  // or 0 for a literal
     char literal;
@@ -76,6 +78,7 @@ class DateFormat {
   void add(char directive);
   void find_fixed_form();
   static Part opening_of(std::string_view text);
+  bool parse_timestamp(std::string_view text, DateTime& out) const;
   bool parse_any(std::string_view text, DateTime& out) const;
   bool take_fixed(std::string_view& text, DateTime& out) const;
   bool take_digits_and_marks(std::string_view& text, DateTime& out) const;

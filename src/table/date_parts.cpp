@@ -102,21 +102,6 @@ bool take_offset(std::string_view& text, DateTime& out) {
   return hours < 24 && minutes < 60;
 }
 
-// HH:MM:SS, which is nearly every time, in one word.
-bool take_fixed_time(std::string_view& text, DateTime& out) {
-  constexpr uint64_t kZeros = 0x30303A30303A3030;  // 00:00:00
-  constexpr uint64_t kToOverflow = 0x76767F76767F7676;
-  if (text.size() < sizeof kZeros) return false;
-  const uint64_t digits = load_word(text.data()) ^ kZeros;
-  if (((digits | (digits + kToOverflow)) & 0x80 * kEachByte) != 0) return false;
-  const uint64_t pairs = digits * 10 + (digits >> 8);
-  out.hour = static_cast<uint8_t>(pairs);
-  out.minute = static_cast<uint8_t>(pairs >> 24);
-  out.second = static_cast<uint8_t>(pairs >> 48);
-  text.remove_prefix(sizeof kZeros);
-  return true;
-}
-
 // H:MM, then perhaps seconds and AM or PM.
 bool take_clock(std::string_view& text, size_t most_hour_digits, DateTime& out) {
   bool has_seconds = take_fixed_time(text, out);
