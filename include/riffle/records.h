@@ -34,6 +34,12 @@ class Records {
   Bytes& bytes() { return bytes_; }
   void end_record() { offsets_.push_back(static_cast<uint32_t>(bytes_.size())); }
 
+  // To add many, append all to bytes(), and fill in the returned offsets of their ends there.
+  std::span<uint32_t> add_ends(size_t count) {
+    offsets_.resize(offsets_.size() + count);
+    return {offsets_.end() - count, count};
+  }
+
   void add(std::string_view record) {
     bytes_.append(record);
     end_record();

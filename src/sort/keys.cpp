@@ -9,8 +9,27 @@
 #include "sort/vector_keys.h"
 #include "table/column_chunk.h"
 #include "table/fields.h"
+#include "util/short_copy.h"
 
 namespace riffle {
+namespace {
+
+// Moves each part's first record into one of `out`, then each one's second, and so on.
+void join_parts(std::span<Records> parts, size_t count, Records& out) {
+  size_t room = 0;
+  for (const Records& part : parts) room += part.view().size();
+  char* to = out.bytes().room(room);
+  const char* const base = out.bytes().data();
+  for (size_t i = 0; uint32_t& offset : out.add_ends(count)) {
+    for (const Records& part : parts) to = copy_short(to, part[i]);
+    offset = static_cast<uint32_t>(to - base);
+    ++i;
+  }
+  out.bytes().set_end(to);
+  for (Records& part : parts) part.clear();
+}
+
+}  // namespace
 
 Keys::Key::Key(const KeySpec& spec, size_t column, Table& table)
     : spec(spec),
@@ -81,33 +100,64 @@ class Keys::Chunk {
         has_preambles_(has_preambles),
         stored_(stored_values(batch, key.reader.column(), parser_)) {}
 
-  // Returns the room that their keys need.
-  size_t read(size_t first_row, size_t count) {
+  // Appends their keys.
+  void write(size_t first_row, size_t count, Records& out) {
     first_row_ = first_row;
-    if (stored_) return read_stored(count);
+    if (stored_) {
+      read_stored(count);
+      return write_each(count, count * key_room(kLongestStored), out,
+                        [this](char* to, size_t i) { return write_stored(to, i); });
+    }
     values_.read(batch_, key_.reader.column(), first_row, count);
+    const std::string_view* const texts = values_.texts().data();
+    size_t room = 0;
+    for (const std::string_view text : values_.texts()) room += key_room(text.size());
     const KeySpec& spec = key_.spec;
     const KeyType type = key_.reader.type();
     const bool is_as_it_stands = !spec.trim && parser_.nulls().empty();
-    is_plain_text_ = type == KeyType::text && is_as_it_stands && !spec.nocase && !spec.natural;
-    is_plain_date_ = type == KeyType::date && is_as_it_stands && values_.is_untyped();
-    numbers_ =
+    const ShortNumbers* const numbers =
         type == KeyType::number ? values_.numbers(parser_, ShortNumbers::Base::sixteen) : nullptr;
-    size_t room = 0;
-    for (const std::string_view text : values_.texts()) room += key_room(text.size());
-    return room;
-  }
-
-  [[gnu::always_inline]] char* write(char* to, size_t index) {
-    char* const end = write_plain(to, index);
-    if (end == nullptr) return write_any(to, first_row_ + index);
-    if (key_.spec.descending) invert(to, end);
-    return end;
+    if (numbers != nullptr) {
+      write_each(count, room, out,
+                 [numbers](char* to, size_t i) { return write_number_key(to, (*numbers)[i]); });
+    } else if (type == KeyType::text && is_as_it_stands && !spec.nocase && !spec.natural) {
+      write_each(count, room, out, [texts](char* to, size_t i) {
+        return texts[i].empty() || texts[i][0] == '\\' ? nullptr : write_text_key(to, texts[i]);
+      });
+    } else if (type == KeyType::date && is_as_it_stands && values_.is_untyped()) {
+      write_each(count, room, out, [texts, &parser = parser_](char* to, size_t i) {
+        DateTime date;
+        return parser.date({texts[i], Kind::untyped}, date) ? write_date_key(to, date) : nullptr;
+      });
+    } else {
+      write_each(count, room, out, [](char*, size_t) -> char* { return nullptr; });
+    }
   }
 
  private:
+  // `write_plain` returns null for a value that needs a look at its cell.
+  template <class WritePlain>
+  [[gnu::flatten, gnu::noinline]] void write_each(size_t count, size_t room, Records& out,
+                                                  WritePlain write_plain) {
+    const bool is_descending = key_.spec.descending;
+    char* to = out.bytes().room(room);
+    const char* const base = out.bytes().data();
+    for (size_t i = 0; uint32_t& offset : out.add_ends(count)) {
+      char* end = write_plain(to, i);
+      if (end == nullptr) [[unlikely]] {
+        end = write_any(to, first_row_ + i);
+      } else if (is_descending) {
+        invert(to, end);
+      }
+      to = end;
+      offset = static_cast<uint32_t>(to - base);
+      ++i;
+    }
+    out.bytes().set_end(to);
+  }
+
   // Digits are worked out first, as no row's then wait for the length of the key before.
-  [[gnu::flatten]] size_t read_stored(size_t count) {
+  [[gnu::flatten]] void read_stored(size_t count) {
     const Vector::Type type = stored_->type();
     digits_.resize(type.form == Vector::Form::decimal ? count : 0);
     for (size_t row = first_row_; ShortNumbers::Number& digits : digits_) {
@@ -117,23 +167,12 @@ class Keys::Chunk {
         digits.whole = 0;
       }
     }
-    return count * key_room(kLongestStored);
   }
 
-  [[gnu::always_inline]] char* write_plain(char* to, size_t index) const {
-    if (numbers_ != nullptr) return write_number_key(to, (*numbers_)[index]);
-    if (stored_) {
-      if (!digits_.empty() && digits_[index].whole > 0) return write_number_key(to, digits_[index]);
-      const std::optional<int64_t> number = stored_->number(first_row_ + index);
-      return number ? write_stored_key(to, stored_->type(), *number) : nullptr;
-    }
-    const std::string_view text = values_.texts()[index];
-    if (text.empty() || text[0] == '\\') return nullptr;
-    if (is_plain_text_) return write_text_key(to, text);
-    if (DateTime date; is_plain_date_ && parser_.date({text, Kind::untyped}, date)) {
-      return write_date_key(to, date);
-    }
-    return nullptr;
+  char* write_stored(char* to, size_t index) const {
+    if (!digits_.empty() && digits_[index].whole > 0) return write_number_key(to, digits_[index]);
+    const std::optional<int64_t> number = stored_->number(first_row_ + index);
+    return number ? write_stored_key(to, stored_->type(), *number) : nullptr;
   }
 
   [[gnu::noinline]] char* write_any(char* to, size_t row) {
@@ -158,9 +197,6 @@ class Keys::Chunk {
   Buffer<ShortNumbers::Number> digits_;  // of those, if they are decimals
   size_t first_row_ = 0;
   ColumnChunk values_;
-  const ShortNumbers* numbers_ = nullptr;
-  bool is_plain_text_ = false;
-  bool is_plain_date_ = false;
   Bytes scratch_;
 };
 
@@ -168,17 +204,15 @@ void Keys::encode(Batch& batch, Records& out) const {
   std::vector<Chunk> chunks;
   chunks.reserve(keys_.size());
   for (const Key& key : keys_) chunks.emplace_back(key, batch, has_preambles_);
-  Bytes& bytes = out.bytes();
+  std::vector<Records> parts(chunks.size() == 1 ? 0 : chunks.size());
   for (size_t first = 0; first < batch.size(); first += ColumnChunk::kUsualSize) {
     const size_t count = std::min(ColumnChunk::kUsualSize, batch.size() - first);
-    size_t room = 0;
-    for (Chunk& chunk : chunks) room += chunk.read(first, count);
-    char* to = bytes.room(room);
-    for (size_t i = 0; i < count; ++i) {
-      for (Chunk& chunk : chunks) to = chunk.write(to, i);
-      bytes.set_end(to);
-      out.end_record();
+    if (chunks.size() == 1) {
+      chunks.front().write(first, count, out);
+      continue;
     }
+    for (size_t i = 0; i < chunks.size(); ++i) chunks[i].write(first, count, parts[i]);
+    join_parts(parts, count, out);
   }
 }
 

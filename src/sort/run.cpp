@@ -1,5 +1,6 @@
 #include "sort/run.h"
 
+#include "util/short_copy.h"
 #include "util/varint.h"
 
 namespace riffle {
@@ -7,6 +8,7 @@ namespace {
 
 constexpr size_t kReadAhead = 2048;
 constexpr size_t kIndexChunk = 2048;
+constexpr size_t kLeastShared = 8;  // leaving out less is not worth its time
 
 // Reads the lengths that start a record: of the shared start, the rest of the key, and the value.
 struct Lengths {
@@ -20,18 +22,20 @@ struct Lengths {
 
 void read_page(const Page& page, const char* bytes, Bytes& keys, Buffer<Item>& items) {
   char* key = keys.end();
-  const char* previous = key;
+  const char* last_whole = bytes;
   Item* item = items.room(page.count);
-  for (uint64_t i = 0; i < page.count; ++i) {
+  for (const Item* const end = item + page.count; item < end; ++item) {
     __builtin_prefetch(bytes + kReadAhead);
     __builtin_prefetch(bytes + kReadAhead + 64);
     const Lengths lengths(bytes);
-    // The previous key ends where this one starts, so each step loads before it stores.
-    for (size_t at = 0; at < lengths.shared; at += 16) std::memmove(key + at, previous + at, 16);
-    char* end = copy_padded(key + lengths.shared, {bytes, lengths.rest});
-    *item++ = Item({key, end}, {bytes + lengths.rest, lengths.value});
+    const std::string_view rest(bytes, lengths.rest);
+    const std::string_view value(bytes + lengths.rest, lengths.value);
     bytes += lengths.rest + lengths.value;
-    previous = std::exchange(key, end);
+    if (lengths.shared == 0) last_whole = rest.data();
+    char* const start = key;
+    if (lengths.shared > 0) key = copy_short(key, {last_whole, lengths.shared});
+    key = copy_short(key, rest);
+    *item = Item({start, key}, value);
   }
   keys.set_end(key);
   items.set_end(item);
@@ -39,7 +43,7 @@ void read_page(const Page& page, const char* bytes, Bytes& keys, Buffer<Item>& i
 
 void RunWriter::append(const Items& sorted) {
   Page page;
-  std::string_view previous;
+  std::string_view last_whole;
   char* start = nullptr;
   char* to = nullptr;
   uint64_t room = 0;  // the weight that the page can still take
@@ -51,16 +55,20 @@ void RunWriter::append(const Items& sorted) {
       end_page(std::exchange(page, {}), static_cast<size_t>(to - start));
       room = std::max(Page::kWeight, weight);
       start = to = pending_.room(room);
-      previous = {};
+      last_whole = {};
     }
-    const size_t shared = shared_length(previous, key);
-    to = put_varint(put_varint(put_varint(to, shared), key.size() - shared), value.size());
-    to = copy_padded(to, {key.data() + shared, key.size() - shared});
-    to = copy_padded(to, value);
-    room -= weight;
+    size_t shared = 0;
+    if (key.size() > kLeastShared) shared = shared_length(last_whole, key);
+    if (shared < kLeastShared) {
+      shared = 0;
+      last_whole = key;
+    }
     page.key_bytes += key.size();
+    to = put_varint(put_varint(put_varint(to, shared), key.size() - shared), value.size());
+    to = copy_short(to, {key.data() + shared, key.size() - shared});
+    to = copy_record(to, value);
+    room -= weight;
     ++page.count;
-    previous = key;
   });
   end_page(page, static_cast<size_t>(to - start));
 }

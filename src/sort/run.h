@@ -7,8 +7,8 @@
 #include "io/spill.h"
 #include "sort/ordering.h"
 
-// A run is a sorted sequence of records in a Spill, cut into small pages. Each key leaves out the
-// start that it shares with the one before it in its page. An index, which lies in the spill too,
+// A run is a sorted sequence of records in a Spill, cut into small pages. A key leaves out a long
+// start that it shares with the last whole one in its page. An index, which lies in the spill too,
 // gives each page's first key, so that any range of keys can be read without the rest.
 
 namespace riffle {

@@ -5,8 +5,10 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <string>
 #include <string_view>
 
+#include "riffle/buffer.h"
 #include "util/words.h"
 
 // Searching and comparing text that may be read past its end, as that in a Buffer may. Most values
@@ -52,11 +54,35 @@ inline uint64_t leading_word(std::string_view text) {
   return __builtin_bswap64(load_word(text.data())) & ~uint64_t{0} << half_unused << half_unused;
 }
 
+// As a < b.
+inline bool is_less_padded(std::string_view a, std::string_view b) {
+  const size_t most = std::min(a.size(), b.size());
+  size_t at = 0;
+  while (at + sizeof(uint64_t) < most && load_word(a.data() + at) == load_word(b.data() + at)) {
+    at += sizeof(uint64_t);
+  }
+  const uint64_t first = leading_word({a.data() + at, most - at});
+  const uint64_t second = leading_word({b.data() + at, most - at});
+  return first != second ? first < second : a.size() < b.size();
+}
+
+// Padded text that can be copied.
+class PaddedString {
+ public:
+  PaddedString() { assign({}); }
+  void assign(std::string_view text) { bytes_.assign(text).append(kPadding, '\0'); }
+  [[nodiscard]] std::string_view view() const { return {bytes_.data(), bytes_.size() - kPadding}; }
+
+ private:
+  std::string bytes_;
+};
+
 // The first 32 bytes of a text, with zeros past its end.
 struct TextStart {
   static constexpr size_t kSize = 32;
   using Half = uint64_t __attribute__((vector_size(kSize / 2)));
 
+  TextStart() = default;
   explicit TextStart(std::string_view text) {
     static constexpr auto kOnesThenZeros = [] {
       std::array<unsigned char, 2 * kSize> bytes{};
@@ -73,13 +99,19 @@ struct TextStart {
     return (differences[0] | differences[1]) == 0;
   }
 
+  // Sets each bit in which the two differ.
+  void add_differences(const TextStart& a, const TextStart& b) {
+    halves[0] |= a.halves[0] ^ b.halves[0];
+    halves[1] |= a.halves[1] ^ b.halves[1];
+  }
+
   static Half load(const void* bytes) {
     Half half;
     std::memcpy(&half, bytes, sizeof half);
     return half;
   }
 
-  Half halves[2];
+  Half halves[2] = {};
 };
 
 [[gnu::always_inline]] inline bool equal_padded(std::string_view a, std::string_view b) {

@@ -15,14 +15,23 @@ namespace {
 
 using Pairs = std::vector<std::pair<std::string, std::string>>;
 
+// A key of several columns has bytes here and there that are the same in all.
+std::string with_marks(std::string key, std::string_view marks) {
+  for (size_t i = 0; i < std::min(key.size(), marks.size()); ++i) {
+    if (marks[i] != '?') key[i] = marks[i];
+  }
+  return key;
+}
+
 Pairs random_pairs(Random& random, size_t count) {
   const std::string start(random.pick({0, 5, 100}), 'p');
   const std::string alphabet = random.pick<std::string>({"a", {"\0\xFF", 2}, "abcdefghij"});
-  const size_t longest = random.pick({1, 4, 30});
+  const size_t longest = random.pick({1, 4, 30, 80});
+  const std::string marks = random.text({"?--\0", 4}, random.pick({0, 80}));
   Pairs pairs;
   for (size_t i = 0; i < count; ++i) {
     const size_t key_size = random.one_in(900) ? 9000 : random.below(longest);
-    pairs.emplace_back(start + random.text(alphabet, key_size),
+    pairs.emplace_back(start + with_marks(random.text(alphabet, key_size), marks),
                        std::to_string(i) + std::string(random.one_in(900) ? 20'000 : 0, 'v'));
   }
   if (random.one_in(4)) std::ranges::sort(pairs);
