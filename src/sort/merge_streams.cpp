@@ -2,46 +2,85 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
+#include <memory>
+#include <mutex>
 #include <ranges>
 #include <vector>
 
 #include "util/parallel.h"
+#include "util/pool.h"
 
 namespace riffle {
 namespace {
 
-constexpr uint64_t kLargestShare = uint64_t{4} << 20;
+constexpr uint64_t kLargestLoad = uint64_t{1} << 20;
 constexpr size_t kStepsPerLoad = 8;
 
-// What has been read of one stream.
-struct alignas(128) Lane {
-  [[nodiscard]] size_t left() const { return keys.size() - next; }
-  [[nodiscard]] size_t step() const { return std::min(keys.size() / kStepsPerLoad + 1, left()); }
+// Some blocks of one stream.
+struct Load {
   [[nodiscard]] uint64_t weight() const {
     return keys.footprint() + values.footprint() + keys.size() * Items::kOverhead / kStepsPerLoad;
   }
 
-  void drop_merged() {
-    for (Records* records : {&keys, &values}) {
-      Records rest;
-      rest.append(*records, next, records->size());
-      records->clear();
-      records->append(rest);
-    }
-    next = 0;
-  }
-
   Records keys;
   Records values;
-  size_t next = 0;
-  bool has_ended = false;
-  std::exception_ptr failure;
+  bool is_last = false;
 };
 
+// Records that are merged together.
 struct LaneRange {
-  std::vector<std::pair<size_t, size_t>> slices;  // by lane
+  struct Slice {
+    std::shared_ptr<const Load> load;
+    size_t first, last;
+  };
+
+  std::vector<Slice> slices;  // in the order of the streams
   Items items;
+};
+
+// What has been read of one stream and is not yet in a range: one load, and perhaps the next.
+class Lane {
+ public:
+  [[nodiscard]] size_t left() const { return left_; }
+  [[nodiscard]] size_t step() const {
+    return left_ == 0 ? 0 : std::min(front_->keys.size() / kStepsPerLoad + 1, left_);
+  }
+  [[nodiscard]] std::string_view key(size_t index) const {
+    index += next_;
+    return index < front_->keys.size() ? front_->keys[index]
+                                       : back_->keys[index - front_->keys.size()];
+  }
+  [[nodiscard]] bool wants_load() const { return !back_ && !has_ended && !is_being_read; }
+
+  void add(std::shared_ptr<const Load> load) {
+    has_ended = load->is_last;
+    left_ += load->keys.size();
+    if (!load->keys.empty()) (front_ ? back_ : front_) = std::move(load);
+  }
+
+  void take(size_t count, LaneRange& range) {
+    left_ -= count;
+    while (count > 0) {
+      const size_t last = std::min(next_ + count, front_->keys.size());
+      range.slices.push_back({front_, next_, last});
+      count -= last - std::exchange(next_, last);
+      if (next_ < front_->keys.size()) break;
+      front_ = std::move(back_);
+      next_ = 0;
+    }
+  }
+
+  bool has_ended = false;
+  bool is_being_read = false;
+  std::exception_ptr failure;
+
+ private:
+  std::shared_ptr<const Load> front_;
+  std::shared_ptr<const Load> back_;
+  size_t next_ = 0;
+  size_t left_ = 0;
 };
 
 class StreamMerge {
@@ -50,112 +89,128 @@ class StreamMerge {
               uint64_t memory)
       : read_(read),
         ordering_(ordering),
-        share_(std::min(memory / 3 / std::max<size_t>(streams, 1), kLargestShare)),
+        // A lane has two loads, and a range may still hold the one before.
+        load_weight_(std::min(memory / 6 / std::max<size_t>(streams, 1), kLargestLoad)),
         lanes_(streams),
         ranges_(threads) {}
 
   void run(const SortedConsumer& consume) {
-    while (std::ranges::any_of(lanes_, [](const Lane& lane) { return !lane.has_ended; })) {
-      top_up();
-      run_ordered(
-          ranges_.size(), [&](Turn& turn) { return cut(ranges_[turn.worker()]); },
-          [&](Turn& turn) { consume(sort(ranges_[turn.worker()]), turn); });
-    }
+    run_ordered(
+        ranges_.size(), [&](Turn& turn) { return claim(ranges_[turn.worker()]); },
+        [&](Turn& turn) {
+          LaneRange& range = ranges_[turn.worker()];
+          if (!range.slices.empty()) consume(sort(range), turn);
+          range.slices.clear();
+          top_up(turn.worker());
+        });
+    if (has_failed_) throw_first_failure();
   }
 
  private:
-  void top_up() {
+  // The range stays empty if the turn can only top up.
+  bool claim(LaneRange& range) {
+    std::unique_lock lock(mutex_);
+    while (!has_failed_) {
+      const auto is_starved = [](const Lane& lane) { return lane.left() == 0 && !lane.has_ended; };
+      if (std::ranges::none_of(lanes_, is_starved)) return cut(range);
+      if (std::ranges::any_of(lanes_, &Lane::wants_load)) return true;
+      topped_up_.wait(lock);
+    }
+    return false;
+  }
+
+  // Reads a little more than a range uses up, for the lanes that have least left.
+  void top_up(size_t worker) {
+    const size_t threads = std::max<size_t>(ranges_.size() / lanes_.size(), 1);
+    std::unique_lock lock(mutex_);
     std::vector<size_t> low;
     for (size_t i = 0; i < lanes_.size(); ++i) {
-      if (!lanes_[i].has_ended && lanes_[i].left() <= lanes_[i].next) low.push_back(i);
+      if (lanes_[i].wants_load()) low.push_back(i);
     }
-    const size_t threads_each =
-        std::max<size_t>(ranges_.size() / std::max<size_t>(low.size(), 1), 1);
-    parallel_for(ranges_.size(), low.size(), [&](size_t i, Turn& turn) {
-      Lane& lane = lanes_[low[i]];
+    std::ranges::stable_sort(low, {}, [&](size_t i) { return lanes_[i].left(); });
+    size_t quota = lanes_.size() / (kStepsPerLoad - 2) + 1;
+    for (const size_t stream : low) {
+      Lane& lane = lanes_[stream];
+      if (!lane.wants_load()) continue;
+      if (has_failed_ || quota-- == 0) return;
+      lane.is_being_read = true;
       try {
-        fill(low[i], turn.worker() * threads_each, threads_each);
+        lock.unlock();
+        auto load = read_load(stream, threads > 1 ? stream * threads : worker, threads);
+        lock.lock();
+        lane.add(std::move(load));
       } catch (...) {
+        lock.lock();
         lane.failure = std::current_exception();
+        has_failed_ = true;
       }
-    });
-    if (std::ranges::any_of(lanes_, [](const Lane& lane) { return bool(lane.failure); })) {
-      throw_first_failure();
+      lane.is_being_read = false;
+      topped_up_.notify_all();
     }
   }
 
-  void fill(size_t stream, size_t first_worker, size_t threads) {
-    Lane& lane = lanes_[stream];
-    lane.drop_merged();
-    const auto has_room = [&] { return lane.keys.empty() || lane.weight() < share_; };
-    std::atomic<bool> wants_more = has_room();
+  std::shared_ptr<const Load> read_load(size_t stream, size_t first_worker, size_t threads) {
+    const std::shared_ptr<Load> load = loads_.lease();
+    load->keys.clear();
+    load->values.clear();
+    std::atomic<bool> wants_more = true;
     const Gate appending;
     run_ordered(
         threads,
         [&](Turn& turn) {
           if (!wants_more) return false;
-          lane.has_ended = !read_.next(stream, first_worker + turn.worker());
-          return !lane.has_ended;
+          load->is_last = !read_.next(stream, first_worker + turn.worker());
+          return !load->is_last;
         },
         [&](Turn& turn) {
           const StreamReader::Block block =
               read_.decode(stream, first_worker + turn.worker(), turn);
           turn.in_order(appending, [&] {
-            lane.keys.append(block.keys);
-            lane.values.append(block.values);
-            wants_more = has_room();
+            load->keys.append(block.keys);
+            load->values.append(block.values);
+            wants_more = load->keys.empty() || load->weight() < load_weight_;
           });
         });
+    return load;
   }
 
   void throw_first_failure() {
     for (size_t stream = 0;; ++stream) {
       Lane& lane = lanes_[stream];
       if (lane.failure) std::rethrow_exception(lane.failure);
-      while (!lane.has_ended) {
-        lane.next = lane.keys.size();
-        fill(stream, 0, ranges_.size());
-      }
+      while (!lane.has_ended) lane.has_ended = read_load(stream, 0, ranges_.size())->is_last;
     }
   }
 
   // Looks a step ahead in each lane, and takes from all up to the least key seen there. False once
-  // a lane needs topping up.
+  // all are used up.
   bool cut(LaneRange& range) {
     const Lane* least = nullptr;
     std::string_view bound;
     for (const Lane& lane : lanes_) {
-      if (lane.left() == 0 && !lane.has_ended) return false;
       if (lane.left() == 0) continue;
-      const std::string_view key = lane.keys[lane.next + lane.step() - 1];
+      const std::string_view key = lane.key(lane.step() - 1);
       if (least == nullptr || ordering_.compare(key, bound) < 0) {
         least = &lane;
         bound = key;
       }
     }
-    if (least == nullptr) return false;
-    range.slices.clear();
     for (Lane& lane : lanes_) {
       const auto is_within = [&](size_t record) {
-        const int order = ordering_.compare(lane.keys[record], bound);
+        const int order = ordering_.compare(lane.key(record), bound);
         return order < 0 || (order == 0 && &lane < least);
       };
-      const auto step = std::views::iota(lane.next, lane.next + lane.step());
-      const size_t count =
-          &lane == least
-              ? step.size()
-              : static_cast<size_t>(std::ranges::partition_point(step, is_within) - step.begin());
-      range.slices.emplace_back(lane.next, lane.next + count);
-      lane.next += count;
+      const auto step = std::views::iota(size_t{0}, lane.step());
+      const auto end = &lane == least ? step.end() : std::ranges::partition_point(step, is_within);
+      lane.take(static_cast<size_t>(end - step.begin()), range);
     }
-    return true;
+    return least != nullptr;
   }
 
   Items& sort(LaneRange& range) const {
     range.items.items.clear();
-    for (size_t i = 0; i < lanes_.size(); ++i) {
-      range.items.add(lanes_[i].keys, lanes_[i].values, range.slices[i].first,
-                      range.slices[i].second);
+    for (const auto& [load, first, last] : range.slices) {
+      range.items.add(load->keys, load->values, first, last);
     }
     ordering_.sort(range.items);
     return range.items;
@@ -163,8 +218,14 @@ class StreamMerge {
 
   const StreamReader& read_;
   const Ordering& ordering_;
-  uint64_t share_;
+  uint64_t load_weight_;
+  Pool<Load> loads_{SIZE_MAX};
+
+  std::mutex mutex_;
+  std::condition_variable topped_up_;
   std::vector<Lane> lanes_;
+  bool has_failed_ = false;
+
   std::vector<PerWorker<LaneRange>> ranges_;
 };
 

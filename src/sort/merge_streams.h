@@ -9,7 +9,7 @@
 namespace riffle {
 
 // Reads numbered streams, side by side. `worker` is below the number of threads, and names the
-// scratch space that holds a block from next() until the following one.
+// scratch space that holds a block from next() until the following one. A consumer needs its own.
 struct StreamReader {
   struct Block {
     const Records& keys;
@@ -21,8 +21,8 @@ struct StreamReader {
   std::function<Block(size_t stream, size_t worker, Turn&)> decode;
 };
 
-// Merges sorted streams as they are read; ties go to the earlier stream. Threads first top up the
-// streams side by side, then sort ranges of keys from them side by side, and so on by turns.
+// Merges sorted streams as they are read; ties go to the earlier stream. In each turn a thread
+// sorts a range of keys from all streams and hands it on, and then tops up those that run low.
 //
 // If streams fail, the earliest one that would is reported, however far each had been read.
 void merge_streams(size_t streams, const StreamReader& read, const Ordering& ordering,

@@ -10,12 +10,13 @@ SortedOutput::SortedOutput(const Keys& keys, bool unique, Writer& writer, size_t
       unique_(unique),
       has_identity_(unique && keys.has_identity()),
       writer_(writer),
-      scratch_(threads),
+      values_(threads),
+      sorted_(threads),
       deduplicator_(has_identity_) {}
 
 const Records& SortedOutput::values(const Work& work, size_t worker) {
   if (!has_identity_) return work.records;
-  Records& values = scratch_[worker];
+  Records& values = values_[worker];
   values.clear();
   Bytes identity;
   identity.reserve(1);  // even an empty one is copied with its padding
@@ -35,7 +36,7 @@ SortedConsumer SortedOutput::consumer() {
 
 void SortedOutput::write(Items& sorted, Turn& turn) {
   if (unique_) deduplicator_.filter(sorted, turn);
-  Records& records = scratch_[turn.worker()];
+  Records& records = sorted_[turn.worker()];
   gather(sorted, records, [&](const Item& item) {
     std::string_view value = item.value();
     if (has_identity_) take_sized(value);

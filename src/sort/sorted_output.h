@@ -28,7 +28,8 @@ class SortedOutput {
   bool unique_;
   bool has_identity_;
   Writer& writer_;
-  std::vector<PerWorker<Records>> scratch_;
+  std::vector<PerWorker<Records>> values_;
+  std::vector<PerWorker<Records>> sorted_;
   Deduplicator deduplicator_;
 };
 

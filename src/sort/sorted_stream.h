@@ -11,6 +11,7 @@
 
 // The one way in which keyed records come to be in order, whoever makes and takes them: a table, a
 // caller's own type, or a Spark task.
+#include "util/short_copy.h"
 
 namespace riffle {
 
@@ -63,7 +64,7 @@ void gather(const Items& sorted, Records& out, Part part) {
   Bytes& bytes = out.bytes();
   sorted.for_each([&](const Item& item) {
     const std::string_view record = part(item);
-    bytes.set_end(copy_padded(bytes.room(record.size()), record));
+    bytes.set_end(copy_record(bytes.room(record.size()), record));
     out.end_record();
   });
 }
