@@ -6,16 +6,29 @@
 
 #include "util/hash.h"
 #include "util/prefetch.h"
+#include "util/short_copy.h"
 #include "util/varint.h"
 
 namespace riffle {
 namespace {
 
 constexpr size_t kRecentGroups = size_t{1} << 13;
+// A small round stays in the cache, but many groups need a large one to be written in large pieces.
+constexpr uint64_t kSmallestRound = uint64_t{2} << 20;
 constexpr uint64_t kLargestRound = uint64_t{8} << 20;
+constexpr uint64_t kRoundPerGroup = uint64_t{8} << 10;
 constexpr size_t kSpillBlock = size_t{256} << 10;
 constexpr size_t kNarrowLanes = 32;  // of one group each; later ones widen, so that there are few
 constexpr size_t kOverhead = 3 * sizeof(uint32_t);  // of a record in a round
+
+// Also asks for one that will be wanted soon.
+[[gnu::always_inline]] inline std::string_view record_at(const Records& records,
+                                                         std::span<const uint32_t> order,
+                                                         size_t place) {
+  constexpr size_t kAhead = 32;
+  prefetch(records[order[std::min(place + kAhead, order.size() - 1)]]);
+  return records[order[place]];
+}
 
 }  // namespace
 
@@ -30,11 +43,11 @@ Grouper::Grouper(size_t live_groups, Handlers handlers, Context& context)
     : live_groups_(live_groups),
       handlers_(std::move(handlers)),
       // A round is being filled while each thread holds one as it came and one sorted.
-      round_size_(std::min(
+      largest_round_(std::min(
           kLargestRound, context.budget().streaming_memory() / (2 * context.budget().threads + 2))),
       workers_(context.budget().threads),
       lanes_(live_groups),
-      spill_(context, round_size_) {}
+      spill_(context, largest_round_) {}
 
 void Grouper::look_up_recent(const Records& keys, Worker& worker) {
   worker.recent.resize(kRecentGroups);
@@ -77,7 +90,9 @@ void Grouper::add(const Records& keys, const Records& records, Turn& turn) {
     }
     filling_.records.append(records);
     filling_.groups.append(worker.groups.data(), worker.groups.size());
-    if (filling_.records.footprint() + filling_.groups.size() * kOverhead < round_size_) return;
+    const uint64_t wanted = std::max(kSmallestRound, groups_.size() * kRoundPerGroup);
+    const uint64_t size = filling_.records.footprint() + filling_.groups.size() * kOverhead;
+    if (size < std::min(wanted, largest_round_)) return;
     std::swap(filling_, worker.round);
     group_count = groups_.size();
   });
@@ -102,33 +117,32 @@ void Grouper::deal(Worker& worker, size_t group_count, Turn& turn) {
   for (uint32_t row = 0; row < order.size(); ++row) order[starts[round.groups[row] + 1]++] = row;
   starts.pop_back();
 
-  Records& sorted = worker.sorted;
-  sorted.clear();
-  char* to = sorted.bytes().room(round.records.view().size());
-  for (size_t i = 0; i < order.size(); ++i) {
-    constexpr size_t kAhead = 32;
-    prefetch(round.records[order[std::min(i + kAhead, order.size() - 1)]]);
-    to = copy_padded(to, round.records[order[i]]);
-    sorted.bytes().set_end(to);
-    sorted.end_record();
-  }
-  round.records.clear();
-  round.groups.clear();
-
   // Threads follow each other across the lanes, so they write different files at the same time.
+  // A lane's records are put together just before, and so are still in the cache.
   const size_t live = std::min(group_count, live_groups_);
+  Records& sorted = worker.sorted;
   for (size_t group = 0; group < live;) {
     const size_t lane_end = std::min(group + 1 + group / kNarrowLanes, live);
+    const size_t first = starts[group];
+    sorted.clear();
+    for (size_t i = first; i < starts[lane_end]; ++i) {
+      const std::string_view record = record_at(round.records, order, i);
+      sorted.bytes().set_end(copy_record(sorted.bytes().room(record.size()), record));
+      sorted.end_record();
+    }
     turn.in_order(lanes_[group], [&] {
       for (; group < lane_end; ++group) {
-        handlers_.write(group, {sorted, starts[group], starts[group + 1]});
+        handlers_.write(group, {sorted, starts[group] - first, starts[group + 1] - first});
       }
     });
   }
-  turn.in_order(spilling_, [&] { spill(sorted, starts); });
+  turn.in_order(spilling_, [&] { spill(round.records, order, starts); });
+  round.records.clear();
+  round.groups.clear();
 }
 
-void Grouper::spill(const Records& sorted, std::span<const uint32_t> starts) {
+void Grouper::spill(const Records& records, std::span<const uint32_t> order,
+                    std::span<const uint32_t> starts) {
   latest_.resize(starts.size() - 1);
   Bytes block;
   std::vector<size_t> in_block;
@@ -137,7 +151,9 @@ void Grouper::spill(const Records& sorted, std::span<const uint32_t> starts) {
       const size_t offset = block.size();
       char* to = block.room(2 * kLongestVarint);
       block.set_end(put_varint(put_varint(to, latest_[group].offset), latest_[group].size));
-      for (size_t i = starts[group]; i < starts[group + 1]; ++i) append_sized(sorted[i], block);
+      for (size_t i = starts[group]; i < starts[group + 1]; ++i) {
+        append_sized(record_at(records, order, i), block);
+      }
       latest_[group] = {offset, block.size() - offset};
       in_block.push_back(group);
     }

@@ -62,11 +62,12 @@ class Grouper {
   static void look_up_recent(const Records& keys, Worker& worker);
   const Group& find_or_start(std::string_view key);
   void deal(Worker& worker, size_t group_count, Turn& turn);
-  void spill(const Records& sorted, std::span<const uint32_t> starts);
+  void spill(const Records& records, std::span<const uint32_t> order,
+             std::span<const uint32_t> starts);
 
   size_t live_groups_;
   Handlers handlers_;
-  uint64_t round_size_;
+  uint64_t largest_round_;
   std::vector<PerWorker<Worker>> workers_;
 
   Gate collecting_;
