@@ -1,15 +1,19 @@
 #include "expr/aggregates.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "expr/arithmetic.h"
 #include "expr/compiler.h"
 #include "expr/conditions.h"
 #include "expr/conversions.h"
 #include "expr/functions.h"
+#include "infer/column_reader.h"
 #include "operators/packed_row.h"
 #include "riffle/functions.h"
 #include "sort/ordering.h"
+#include "sort/vector_keys.h"
 
 namespace riffle::expr {
 namespace {
@@ -182,7 +186,9 @@ class Median final : public Counts {
 struct Champion {
   [[nodiscard]] bool exists() const { return row != RowId(); }
 
-  uint64_t rank = 0;  // if a value has a lower one, it cannot win
+  // A value cannot win if it has a lower rank, or a lower estimate than `floor`.
+  uint64_t rank = 0;
+  double floor = -std::numeric_limits<double>::infinity();
   Comparand key;
   std::string_view cell;  // packed
   RowId row;
@@ -196,13 +202,21 @@ class Best final : public States<Champion> {
     bool prefers_last = false;
   };
 
-  Best(NodePtr<Comparand> key, NodePtr<Cell> value, Rule rule)
-      : key_(std::move(key)), value_(std::move(value)), rule_(rule) {}
+  // `column` is the one that the keys are of, if they are just a column's.
+  Best(NodePtr<Comparand> key, NodePtr<Cell> value, Rule rule,
+       std::optional<ColumnReader> column = std::nullopt)
+      : key_(std::move(key)), value_(std::move(value)), rule_(rule), column_(std::move(column)) {}
 
-  void read(Frame& frame, const Places& places) override { key_->evaluate(frame, places, keys_); }
+  // No stored number makes a bad record, so its key can wait until it may win.
+  void read(Frame& frame, const Places& places) override {
+    if (column_)
+      stored_ = stored_values(frame.batch, column_->column(), column_->parser(frame.batch));
+    if (!stored_) key_->evaluate(frame, places, keys_);
+  }
 
   // Values are spelled and kept only for the rows that are still the best when the chunk ends.
-  void add(Frame& frame, const Places& places, const Targets& targets) override {
+  void add(Frame& frame, const Places& all, const Targets& targets) override {
+    const Places& places = stored_ ? read_contenders(frame, all, targets) : all;
     const auto row_at = [&](size_t place) {
       return RowId(targets.source, frame.batch.line(frame.row(place)));
     };
@@ -211,7 +225,7 @@ class Best final : public States<Champion> {
       if (!keys_[place]) return;
       const uint64_t rank = rank_of(*keys_[place]);
       if (rank < best.rank || !beats(*keys_[place], row_at(place), best)) return;
-      best = {.rank = rank, .key = *keys_[place], .row = row_at(place)};
+      best = {.rank = rank, .floor = best.floor, .key = *keys_[place], .row = row_at(place)};
       winners_.push_back(place);
     });
     keep_if(winners_,
@@ -254,6 +268,22 @@ class Best final : public States<Champion> {
   }
 
  private:
+  const Places& read_contenders(Frame& frame, const Places& places, const Targets& targets) {
+    constexpr double kMostError = 1e-14;
+    const Estimator estimate(stored_->type());
+    contenders_.clear();
+    for_each(places, targets, [&, column = *stored_](uint16_t place, Champion& best) {
+      const std::optional<int64_t> number = column.number(frame.row(place));
+      if (!number) return;
+      const double value = estimate(*number) * rule_.wanted_order;
+      if (value < best.floor) return;
+      best.floor = std::max(best.floor, value - std::abs(value) * kMostError);
+      contenders_.push_back(place);
+    });
+    key_->evaluate(frame, contenders_, keys_);
+    return contenders_;
+  }
+
   [[nodiscard]] uint64_t rank_of(Comparand key) const {
     return rule_.wanted_order > 0 ? leading_word(key) : ~leading_word(key);
   }
@@ -267,6 +297,9 @@ class Best final : public States<Champion> {
   NodePtr<Comparand> key_;
   NodePtr<Cell> value_;
   Rule rule_;
+  std::optional<ColumnReader> column_;
+  std::optional<VectorColumn> stored_;
+  Places contenders_;
   Values<Comparand> keys_;
   Values<Cell> values_;
   Places winners_;
@@ -280,7 +313,12 @@ Aggregate aggregate(const Argument&... arguments) {
 
 Aggregate extreme(const Syntax& x, Compiler& compiler, int order) {
   NodePtr<Comparand> key = compiler.comparand(x);
-  return aggregate<Best>(key, compiler.standard_value(x), Best::Rule{.wanted_order = order});
+  std::optional<ColumnReader> column;
+  if (x.kind == Syntax::Kind::column) {
+    column.emplace(compiler.table, compiler.column(x), compiler.type_of(x));
+  }
+  return aggregate<Best>(key, compiler.standard_value(x), Best::Rule{.wanted_order = order},
+                         column);
 }
 
 // All values have the same key, so their places decide.

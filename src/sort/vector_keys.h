@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -17,6 +18,23 @@ namespace riffle {
 // A column's vector, if the parser would read its cells as just the numbers or dates that it holds.
 std::optional<VectorColumn> stored_values(const Batch& batch, size_t column,
                                           const ValueParser& parser);
+
+// Gives such a vector's numbers as doubles, right to about 15 digits. Dates are in seconds.
+class Estimator {
+ public:
+  explicit Estimator(const Vector::Type& type)
+      : is_floating_(type.form == Vector::Form::floating),
+        unit_(type.form == Vector::Form::date ? DateTime::kSecondsInDay
+                                              : std::pow(10.0, -type.scale)) {}
+
+  double operator()(int64_t number) const {
+    return is_floating_ ? std::bit_cast<double>(number) : static_cast<double>(number) * unit_;
+  }
+
+ private:
+  bool is_floating_;
+  double unit_;
+};
 
 // `units` times ten to the -`scale`, as if it had been read in base 16, with leading zeros.
 [[gnu::always_inline]] inline ShortNumbers::Number in_base_sixteen(int64_t units, int scale) {
