@@ -4,6 +4,7 @@
 
 #include "nested/syntax.h"
 #include "sort/key_bytes.h"
+#include "table/plain_day.h"
 
 namespace riffle {
 namespace {
@@ -59,10 +60,22 @@ ValueKeys::ValueKeys(const JointReading& reading, bool is_mostly_text)
       is_spelled_alike_ &=
           type == KeyType::text || parser.spelling() == parsers_[0].all()[0].spelling();
       const bool is_as_typed = type == KeyType::number && parser.spelling().decimal_mark == '.';
+      has_iso_dates_ &= type == KeyType::date && parser.nulls().empty() &&
+                        parser.date_format(Kind::untyped).pattern() == DateFormat::iso().pattern();
       ignores_kinds_ &= parser.nulls().empty() && (type == KeyType::text || is_as_typed);
     }
     is_spelled_alike_ &= part.table->options.nulls == reading.parts[0].table->options.nulls;
   }
+}
+
+bool ValueKeys::differ_in_separator(std::string_view a, std::string_view b) {
+  constexpr size_t kAt = DateFormat::kFixedLength;
+  if (a.size() <= kAt || b.size() <= kAt || std::minmax(a[kAt], b[kAt]) != std::minmax(' ', 'T')) {
+    return false;
+  }
+  DateTime date;
+  return is_plain_day(a.substr(0, kAt)) && equal_padded(a.substr(0, kAt), b.substr(0, kAt)) &&
+         equal_padded(a.substr(kAt + 1), b.substr(kAt + 1)) && DateFormat::iso().parse(a, date);
 }
 
 void ValueKeys::append(Cell cell, const ValueParser& parser, Bytes& out) const {

@@ -23,7 +23,8 @@ class ValueKeys {
 
   // True only for cells whose values are equal, and for most that have the same text.
   [[nodiscard]] bool are_plainly_equal(const Cell& a, const Cell& b) const {
-    if (!is_spelled_alike_ || !equal_padded(a.text, b.text)) return false;
+    if (!is_spelled_alike_) return false;
+    if (!equal_padded(a.text, b.text)) return has_iso_dates_ && differ_in_separator(a.text, b.text);
     return (a.kind == b.kind && a.quoted == b.quoted) ||
            (ignores_kinds_ && (a.text.empty() || a.text.front() != '\\'));
   }
@@ -36,11 +37,15 @@ class ValueKeys {
  private:
   ValueKeys(const JointReading& reading, bool is_mostly_text);
 
+  // Whether they are one timestamp, with a T in one and a space in the other.
+  static bool differ_in_separator(std::string_view a, std::string_view b);
+
   std::vector<Parsers> parsers_;  // for each part
   bool is_mostly_text_;           // so NA is a word
   bool has_booleans_ = false;     // a format has its own spelling of them
   bool has_json_ = false;         // and its own spacing of nested values
   bool is_spelled_alike_ = true;
+  bool has_iso_dates_ = true;  // and no other, nor any null that might look like one
   bool ignores_kinds_ = true;  // a cell's text alone gives its value, unless that is \N
 };
 

@@ -36,6 +36,19 @@ def test_a_record_for_each_cell(months):
     ]
 
 
+def test_a_t_or_a_space_is_no_difference_in_a_timestamp_alone(sh):
+    moment = "2024-01-31T10:15:00"
+    spaced = moment.replace("T", " ")
+    rows = [[1, spaced, "x"], [2, spaced.replace(":00", ":01"), "x"], [3, moment, spaced]]
+    sh.write(
+        "old.csv",
+        to_csv(["id", "at", "text"], [[1, moment, "x"], [2, moment, "x"], [3, moment, moment]]),
+    )
+    sh.write("new.csv", to_csv(["id", "at", "text"], rows))
+    changes = rows_of(sh("riffle diff old.csv new.csv -k id --cells"))
+    assert [row[:3] for row in changes] == [["2", "changed", "at"], ["3", "changed", "text"]]
+
+
 def test_the_exit_status_can_tell_of_a_difference(months):
     months.fails("riffle diff old.csv new.csv -k id --exit-code -o d.csv", status=4)
     assert len(rows_of(months.read("d.csv"))) == 3
