@@ -229,6 +229,22 @@ OutputColumns infer_columns(Table& table, const Table* existing, Context& contex
   return profile.conclude(std::move(schema), context);
 }
 
+HeadTypes infer_from_head(Table& table, const Resources& resources, bool finds_fields) {
+  constexpr size_t kHeadBatches = 16;
+  TableProfile profile(table);
+  if (finds_fields) profile.find_fields(table.output_schema(), nullptr);
+  std::atomic<size_t> batches = 0;
+  std::atomic<bool> has_faults = false;
+  read_rows(table, Pass::preview, "inferring types", [&](Work& work, Turn& turn) {
+    profile.add(work.batch, turn);
+    if (!work.batch.faults.empty()) has_faults = true;
+    return ++batches < kHeadBatches;
+  });
+  const Observer silent;
+  Context unheard(resources, silent);
+  return {profile.conclude(table.output_schema(), unheard), has_faults};
+}
+
 void set_spellings(OutputColumns& output, size_t column, KeyType type, Spellings spellings,
                    Purpose purpose) {
   const Spelling& usual = spellings.usual;

@@ -76,6 +76,14 @@ class TableProfile {
 OutputColumns infer_columns(Table& table, const Table* existing, Context& context,
                             const Format::Traits& traits = {});
 
+struct HeadTypes {
+  OutputColumns columns;
+  bool has_faults = false;  // some record of the head is bad
+};
+
+// The types that the table's first few megabytes suggest. It makes no notes.
+HeadTypes infer_from_head(Table& table, const Resources& resources, bool finds_fields = false);
+
 // The table's output `schema`, with the spellings of the columns whose types it knows.
 OutputColumns known_columns(Schema schema, Table& table);
 

@@ -171,7 +171,8 @@ SchemaReport summarize(const JobOptions& options) {
       extremes.merge(part[i].extremes);
       empties += part[i].empties;
     }
-    report.summaries.push_back({empties, extremes.least().text, extremes.greatest().text});
+    report.summaries.push_back({empties, std::string(extremes.least().text.view()),
+                                std::string(extremes.greatest().text.view())});
   }
   report.counts = job.commit({.written = good});
   return report;

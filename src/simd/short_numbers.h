@@ -12,6 +12,8 @@ namespace riffle {
 // 16 bytes and with up to 7 decimals, as nearly all are. Any other text is left to the caller.
 class ShortNumbers {
  public:
+  static constexpr size_t kMostDecimals = 7;
+
   // How the digits are put together. In base 16 each takes half a byte.
   enum class Base { ten, sixteen };
 

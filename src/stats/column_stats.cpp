@@ -2,162 +2,147 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 #include "table/stored_values.h"
-#include "util/hash.h"
 
 namespace riffle {
 namespace {
 
-using Common = ColumnStats::Common;
+// Adds up a chunk's short numbers, which 64 bits can hold.
+class ShortTotal {
+ public:
+  void add(ShortNumbers::Number number) {
+    sums_[number.scale][number.is_negative ? 1 : 0] += number.digits;
+    scales_ |= 1U << number.scale;
+  }
 
-constexpr size_t kMostCommon = 3;
+  void add_to(Total& total) const {
+    for (int scale = 0; scales_ >> scale != 0; ++scale) {
+      if ((scales_ >> scale & 1) == 0) continue;
+      total.add({Int128{sums_[scale][0]}, scale});
+      total.add({-Int128{sums_[scale][1]}, scale});
+    }
+  }
 
-bool is_commoner(const Common& a, const Common& b) {
-  return a.count != b.count ? a.count > b.count : a.first < b.first;
-}
+ private:
+  std::array<std::array<uint64_t, 2>, ShortNumbers::kMostDecimals + 1> sums_{};
+  unsigned scales_ = 0;  // a bit for each that it has met
+};
 
 }  // namespace
 
-void ColumnCensus::add(const Batch& batch, size_t column, std::span<const std::string> nulls,
-                       ColumnChunk& chunk) {
-  std::array<Tally::Count, ColumnChunk::kUsualSize> found;
-  for (size_t first = 0; first < batch.size(); first += found.size()) {
-    chunk.read(batch, column, first, std::min(found.size(), batch.size() - first));
-    auto* end = found.begin();
-    size_t row = first;
-    for (const std::string_view text : chunk.texts()) {
-      *end = {hash_padded(text), 1, {batch.source_number, batch.line(row)}};
-      const bool is_value =
-          is_surely_present(text, nulls) || !is_missing(batch.cell(row, column), nulls);
-      ++row;
-      if (!is_value) continue;
-      if (is_marker(text)) [[unlikely]] {
-        markers_.add({end, 1});
-        ++marker_count_;
-      } else {
-        ++end;
-      }
-    }
-    values.add({found.begin(), end});
-    count += static_cast<uint64_t>(end - found.begin());
-  }
-}
+ColumnMeasure::Plan::Plan(Type type, Spellings spellings, std::span<const std::string> nulls,
+                          bool wants_histogram)
+    : type(type),
+      spellings(std::move(spellings)),
+      parsers(key_type_of(type), this->spellings, nulls),
+      wants_histogram(wants_histogram) {}
 
-void ColumnCensus::merge(const ColumnCensus& other) {
-  values.merge(other.values);
-  markers_.merge(other.markers_);
-  count += other.count;
-  marker_count_ += other.marker_count_;
-}
-
-void ColumnCensus::settle(const Column& column) {
-  if (key_type_of(column.type) != KeyType::text) return;
-  values.merge(markers_);
-  count += marker_count_;
-}
-
-ColumnMeasure::Plan::Plan(Column column, const Spellings& spellings, ColumnCensus census,
-                          std::span<const std::string> nulls, bool wants_histogram)
-    : column(std::move(column)),
-      parsers(key_type_of(this->column.type), spellings, nulls),
-      census(std::move(census)),
-      wants_histogram(wants_histogram) {
-  this->census.settle(this->column);
-  if (!this->census.values.is_exact()) return;
-  firsts = this->census.values.commonest(Tally::kMostExact);
-  commonest.assign(firsts.begin(),
-                   firsts.begin() + std::min<ptrdiff_t>(std::ssize(firsts), kMostCommon));
-  std::ranges::sort(firsts, {}, &Tally::Count::first);
+bool ColumnMeasure::Plan::is_like(const Plan& other) const {
+  const bool has_like_type = type == other.type || (key_type_of(type) != KeyType::text &&
+                                                    key_type_of(type) == key_type_of(other.type));
+  return has_like_type && spellings == other.spellings;
 }
 
 ColumnMeasure::ColumnMeasure(const Plan& plan)
-    : plan_(&plan),
-      extremes_(plan.column.type),
-      has_sum_(is_number(plan.column.type)),
-      buckets_(plan.census.values.is_exact() ? 0 : Tally::kBuckets) {}
+    : plan_(&plan), extremes_(plan.type), has_sum_(is_number(plan.type)) {}
 
-void ColumnMeasure::add(const Batch& batch, size_t column, ColumnChunk& chunk) {
-  if (batch.size() == 0) return;
-  const ValueParser& parser = plan_->parsers.of(batch.source());
+void ColumnMeasure::add(ValueChunks& chunk, ChunkPlaces news) {
+  const ValueParser& parser = plan_->parsers.of(chunk.source());
+  if (parser.type() == KeyType::number) return add_numbers(chunk, parser);
+  if (is_string(plan_->type)) return add_strings(chunk, news, parser);
   // One text may have several values, where sources have their own spellings.
-  const bool firsts_suffice = buckets_.empty() && plan_->parsers.all().size() == 1;
-  add_firsts(batch, column, parser, firsts_suffice);
-  if (firsts_suffice) return;
-  for (size_t first = 0; first < batch.size(); first += ColumnChunk::kUsualSize) {
-    chunk.read(batch, column, first, std::min(ColumnChunk::kUsualSize, batch.size() - first));
-    const ShortNumbers* numbers =
-        parser.type() == KeyType::number ? chunk.numbers(parser) : nullptr;
-    for (size_t i = 0; i < chunk.texts().size(); ++i) {
-      const std::string_view text = chunk.texts()[i];
-      const auto cell = [&] { return batch.cell(first + i, column); };
-      if (numbers != nullptr && (*numbers)[i].whole > 0) {
-        if (!measure_short((*numbers)[i])) extremes_.add(cell(), parser);
-      } else if (is_string(plan_->column.type) && is_surely_present(text, parser.nulls())) {
-        if (!extremes_.surround(text)) extremes_.add(cell(), parser);
-      } else if (!parser.is_missing(cell())) {
-        measure(cell(), 1, parser);
-      } else {
-        continue;
-      }
-      longest_ = std::max<uint64_t>(longest_, text.size());
-      if (!buckets_.empty()) count_candidate(text, {batch.source_number, batch.line(first + i)});
+  const bool needs_all = plan_->wants_histogram || plan_->parsers.all().size() > 1;
+  const ChunkPlaces places = needs_all ? chunk.places() : news;
+  if (parser.type() == KeyType::date) return add_dates(chunk, places, parser);
+  for (const uint16_t place : places) add_any(chunk, place, parser);
+}
+
+// Returns false if the value lies strictly between others, and so is no extreme.
+inline bool ColumnMeasure::widen_range(double value) {
+  if (value > least_ && value < greatest_) return false;
+  least_ = std::min(least_, value);
+  greatest_ = std::max(greatest_, value);
+  return true;
+}
+
+void ColumnMeasure::add_numbers(ValueChunks& chunk, const ValueParser& parser) {
+  const ShortNumbers* const numbers = chunk.has_counts() ? nullptr : chunk.numbers(parser);
+  const std::span<const std::string_view> texts = chunk.texts();
+  // Which cells are empty cannot be predicted, so they are left out with no branch.
+  std::array<uint16_t, ValueChunks::kMostValues> filled;
+  size_t count = 0;
+  for (const uint16_t place : chunk.places()) {
+    filled[count] = place;
+    count += texts[place].empty() ? 0 : 1;
+  }
+  ShortTotal total;
+  size_t longest = 0;
+  for (const uint16_t place : std::span(filled.data(), count)) {
+    if (numbers == nullptr || (*numbers)[place].whole == 0) [[unlikely]] {
+      add_any(chunk, place, parser);
+      continue;
     }
+    const ShortNumbers::Number number = (*numbers)[place];
+    total.add(number);
+    longest = std::max(longest, texts[place].size());
+    const double value =
+        static_cast<double>(number.units()) / static_cast<double>(power_of_ten(number.scale));
+    if (plan_->wants_histogram) histogram_.add(value, 1);
+    if (widen_range(value) && !extremes_.has(texts[place], parser)) {
+      extremes_.add(chunk.cell(place), parser);
+    }
+  }
+  total.add_to(sum_);
+  longest_ = std::max(longest_, longest);
+}
+
+void ColumnMeasure::add_dates(const ValueChunks& chunk, ChunkPlaces places,
+                              const ValueParser& parser) {
+  const std::optional<Kind> kind = chunk.kind();
+  for (const uint16_t place : places) {
+    const std::string_view text = chunk.texts()[place];
+    const bool is_plain = kind && is_surely_present(text, parser.nulls());
+    const Cell cell = is_plain ? Cell{text, *kind} : chunk.cell(place);
+    if (parser.is_missing(cell)) continue;
+    longest_ = std::max(longest_, cell.text.size());
+    DateTime date;
+    if (!parser.date(cell, date)) continue;
+    const auto seconds = static_cast<double>(date.seconds());
+    if (plan_->wants_histogram) histogram_.add(seconds, chunk.count(place));
+    if (widen_range(seconds)) extremes_.add(cell, parser);
   }
 }
 
-// Returns whether the number lies strictly between others that the extremes have seen.
-inline bool ColumnMeasure::measure_short(ShortNumbers::Number number) {
-  sum_.add({number.units(), static_cast<int>(number.scale)});
-  const double value =
-      static_cast<double>(number.units()) / static_cast<double>(kPowersOfTen[number.scale]);
-  if (plan_->wants_histogram) histogram_.add(value, 1);
-  if (value > least_short_ && value < greatest_short_) return true;
-  least_short_ = std::min(least_short_, value);
-  greatest_short_ = std::max(greatest_short_, value);
-  return false;
-}
-
-void ColumnMeasure::add_firsts(const Batch& batch, size_t column, const ValueParser& parser,
-                               bool measures) {
-  const auto id = [&](size_t row) { return RowId(batch.source_number, batch.line(row)); };
-  const auto rows = std::views::iota(size_t{0}, batch.size());
-  auto value = std::ranges::lower_bound(plan_->firsts, id(0), {}, &Tally::Count::first);
-  for (; value != plan_->firsts.end() && value->first <= id(batch.size() - 1); ++value) {
-    const Cell cell = batch.cell(*std::ranges::lower_bound(rows, value->first, {}, id), column);
-    if (measures) measure(cell, value->count, parser);
-    if (std::ranges::count(plan_->commonest, value->hash, &Tally::Count::hash) > 0) {
-      commonest_.push_back({std::string(cell.text), value->count, value->first});
+void ColumnMeasure::add_strings(const ValueChunks& chunk, ChunkPlaces places,
+                                const ValueParser& parser) {
+  const std::string_view* const texts = chunk.texts().data();
+  size_t longest = 0;
+  for (const uint16_t place : places) {
+    const std::string_view text = texts[place];
+    if (extremes_.surround(text) && is_surely_present(text, parser.nulls())) [[likely]] {
+      longest = std::max(longest, text.size());
+    } else {
+      add_any(chunk, place, parser);
     }
   }
+  longest_ = std::max(longest_, longest);
 }
 
-inline void ColumnMeasure::measure(const Cell& cell, uint64_t count, const ValueParser& parser) {
+void ColumnMeasure::add_any(const ValueChunks& chunk, size_t place, const ValueParser& parser) {
+  const Cell cell = chunk.cell(place);
+  if (parser.is_missing(cell)) return;
   extremes_.add(cell, parser);
-  longest_ = std::max<uint64_t>(longest_, cell.text.size());
-  if (Number number; parser.type() == KeyType::number && parser.number(cell, number)) {
-    std::optional<Decimal> term = Decimal::of(number);
-    if (term && count > 1) term = multiply(*term, {count});
-    has_sum_ &= term.has_value() || number.kind == Number::Class::nan;
-    if (number.kind == Number::Class::nan) nan_count_ += count;
-    sum_.add(term.value_or(Decimal()));
-    if (plan_->wants_histogram) histogram_.add(to_double(number), count);
-  } else if (plan_->wants_histogram && parser.type() == KeyType::date) {
-    if (DateTime date; parser.date(cell, date))
-      histogram_.add(static_cast<double>(date.seconds()), count);
-  }
-}
-
-inline void ColumnMeasure::count_candidate(std::string_view text, RowId row) {
-  const uint64_t hash = hash_padded(text);
-  const size_t index = Tally::bucket_of(hash);
-  Bucket& bucket = buckets_[index];
-  ++bucket.count;
-  if (hash == plan_->census.values.candidate(index) && bucket.candidate.count++ == 0) {
-    bucket.candidate.text = text;
-    bucket.candidate.first = row;
-  }
+  longest_ = std::max(longest_, cell.text.size());
+  Number number;
+  if (parser.type() != KeyType::number || !parser.number(cell, number)) return;
+  const uint64_t count = chunk.count(place);
+  std::optional<Decimal> term = Decimal::of(number);
+  if (term && count > 1) term = multiply(*term, {count});
+  has_sum_ &= term.has_value() || number.kind == Number::Class::nan;
+  if (number.kind == Number::Class::nan) nan_count_ += count;
+  sum_.add(term.value_or(Decimal()));
+  if (plan_->wants_histogram) histogram_.add(to_double(number), count);
 }
 
 void ColumnMeasure::merge(const ColumnMeasure& other) {
@@ -167,46 +152,19 @@ void ColumnMeasure::merge(const ColumnMeasure& other) {
   has_sum_ &= other.has_sum_;
   nan_count_ += other.nan_count_;
   histogram_.merge(other.histogram_);
-  commonest_.insert(commonest_.end(), other.commonest_.begin(), other.commonest_.end());
-  for (size_t i = 0; i < buckets_.size(); ++i) {
-    Common& own = buckets_[i].candidate;
-    const Common& theirs = other.buckets_[i].candidate;
-    const uint64_t count = own.count + theirs.count;
-    if (theirs.count > 0 && (own.count == 0 || theirs.first < own.first)) own = theirs;
-    own.count = count;
-    buckets_[i].count += other.buckets_[i].count;
-  }
 }
 
-// A value that is not more than half of its bucket was not counted, but can be no more than that.
-std::optional<Common> ColumnMeasure::certain_commonest() const {
-  const Common* best = nullptr;
-  uint64_t most_uncounted = 0;
-  for (const Bucket& bucket : buckets_) {
-    const bool leads = 2 * bucket.candidate.count > bucket.count;
-    most_uncounted =
-        std::max(most_uncounted, leads ? bucket.count - bucket.candidate.count : bucket.count / 2);
-    if (leads && (best == nullptr || is_commoner(bucket.candidate, *best)))
-      best = &bucket.candidate;
-  }
-  return best != nullptr && best->count > most_uncounted ? std::optional(*best) : std::nullopt;
-}
-
-ColumnStats ColumnMeasure::finish() const {
-  const ColumnCensus& census = plan_->census;
-  ColumnStats stats{.column = plan_->column,
-                    .count = census.count,
-                    .distinct = census.values.distinct(),
-                    .is_distinct_exact = census.values.is_exact(),
+ColumnStats ColumnMeasure::finish(const Column& column, const Tally& tally) const {
+  ColumnStats stats{.column = column,
+                    .count = tally.count(),
+                    .distinct = tally.distinct(),
+                    .is_distinct_exact = tally.sketch() == nullptr,
                     .longest = longest_,
                     .least = extremes_.least().standard(),
                     .greatest = extremes_.greatest().standard(),
-                    .sum = has_sum_ && census.count > nan_count_ ? sum_.value() : std::nullopt,
-                    .commonest = commonest_,
+                    .sum = has_sum_ && tally.count() > nan_count_ ? sum_.value() : std::nullopt,
                     .histogram = histogram_};
-  if (stats.sum) stats.mean = divide(*stats.sum, {census.count - nan_count_});
-  std::ranges::sort(stats.commonest, is_commoner);
-  if (const std::optional<Common> common = certain_commonest()) stats.commonest = {*common};
+  if (stats.sum) stats.mean = divide(*stats.sum, {tally.count() - nan_count_});
   return stats;
 }
 

@@ -7,7 +7,7 @@ namespace riffle {
 std::string Extremes::Extreme::standard() const {
   if (parser == nullptr) return {};
   Arena arena;
-  const Cell cell{arena.add(text), kind};
+  const Cell cell{text.view(), kind};
   return std::string(parser->typed(cell, arena).value_or(cell).text);
 }
 
@@ -19,7 +19,7 @@ bool Extremes::add(const Cell& cell, const ValueParser& parser) {
 
 void Extremes::merge(const Extremes& other) {
   for (const Extreme* extreme : {&other.least_, &other.greatest_}) {
-    offer(extreme->key, extreme->text, extreme->kind, extreme->parser);
+    offer(extreme->key.view(), extreme->text.view(), extreme->kind, extreme->parser);
   }
 }
 
@@ -39,16 +39,16 @@ void Extremes::offer(std::string_view key, std::string_view text, Kind kind,
                      const ValueParser* parser) {
   if (key.empty()) return;
   const auto order = [&](const Extreme& extreme) {
-    const int by_key = key.compare(extreme.key);
-    return by_key != 0 ? by_key : text.compare(extreme.text);
+    const int by_key = key.compare(extreme.key.view());
+    return by_key != 0 ? by_key : text.compare(extreme.text.view());
   };
   const auto replace = [&](Extreme& extreme) {
-    extreme.key = key;
-    extreme.text = text;
+    extreme.key.assign(key);
+    extreme.text.assign(text);
     extreme.kind = kind;
     extreme.parser = parser;
   };
-  if (least_.key.empty() || order(least_) < 0) replace(least_);
+  if (least_.parser == nullptr || order(least_) < 0) replace(least_);
   if (order(greatest_) > 0) replace(greatest_);
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "table/values.h"
+#include "util/padded.h"
 
 namespace riffle {
 
@@ -15,8 +16,8 @@ class Extremes {
     // Its text in the standard spelling.
     [[nodiscard]] std::string standard() const;
 
-    std::string key;  // empty if there are no values
-    std::string text;
+    PaddedString key;  // empty if there are no values
+    PaddedString text;
     Kind kind = Kind::null;
     const ValueParser* parser = nullptr;
   };
@@ -25,9 +26,16 @@ class Extremes {
 
   // Returns whether the cell has a value. The parser must outlive the extremes.
   bool add(const Cell& cell, const ValueParser& parser);
-  // For a column of strings: whether the text lies strictly between the two.
+  // For a column of strings: whether padded text lies strictly between the two.
   [[nodiscard]] bool surround(std::string_view text) const {
-    return text > least_.key && text < greatest_.key;
+    return is_less_padded(least_.key.view(), text) && is_less_padded(text, greatest_.key.view());
+  }
+  // Whether one of the two is this padded text, as read by this parser.
+  [[nodiscard]] bool has(std::string_view text, const ValueParser& parser) const {
+    const auto is_it = [&](const Extreme& extreme) {
+      return extreme.parser == &parser && equal_padded(extreme.text.view(), text);
+    };
+    return is_it(least_) || is_it(greatest_);
   }
   void merge(const Extremes& other);
 

@@ -2,121 +2,100 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
-#include <numbers>
+#include <utility>
+
+#include "util/hash.h"
 
 namespace riffle {
-namespace {
 
-// The correction for empty registers in Ertl's estimator, which is unbiased at every size.
-double sigma(double share) {
-  double sum = share;
-  for (double weight = 1, before = -1; sum != before; weight *= 2) {
-    share *= share;
-    before = std::exchange(sum, sum + share * weight);
-  }
-  return sum;
-}
-
-}  // namespace
-
-inline void Tally::Sketch::add(uint64_t hash, uint64_t count) {
-  uint8_t& longest = registers[hash >> (64 - kRegisterBits)];
-  longest =
-      std::max(longest, static_cast<uint8_t>(std::countl_zero(hash << kRegisterBits | 1) + 1));
-  vote(hash, count);
-}
-
-inline void Tally::Sketch::vote(uint64_t hash, uint64_t count) {
-  // Who leads cannot be predicted, so there is no branch on it.
-  Leader& leader = leaders[bucket_of(hash)];
-  const auto lead =
-      static_cast<int64_t>(leader.hash == hash ? leader.lead + count : leader.lead - count);
-  leader = {lead < 0 ? hash : leader.hash, static_cast<uint64_t>(std::abs(lead))};
-}
-
-inline void Tally::count(const Count& value) {
+inline Tally::Slot& Tally::slot_for(uint64_t hash) {
   const size_t mask = slots_.size() - 1;
-  size_t at = value.hash & mask;
-  while (slots_[at].hash != value.hash && slots_[at].count != 0) at = (at + 1) & mask;
-  Count& slot = slots_[at];
-  if (slot.count == 0) [[unlikely]] {
-    slot = value;
-    ++size_;
-  } else {
-    slot.count += value.count;
-    slot.first = std::min(slot.first, value.first);
-  }
+  size_t at = hash & mask;
+  while (slots_[at].hash != hash && slots_[at].count != 0) at = (at + 1) & mask;
+  return slots_[at];
 }
 
-void Tally::add(std::span<const Count> values) {
-  constexpr size_t kFewestSlots = 4;
-  // A small table is kept sparse, as a collision costs a mispredicted branch.
-  constexpr size_t kSparseUpTo = 1024;
-  auto value = values.begin();
-  for (; value != values.end() && is_exact(); ++value) {
-    if (size_ * (size_ < kSparseUpTo ? 8 : 3) >= slots_.size()) {
-      rehash(std::max(2 * slots_.size(), kFewestSlots));
-    }
-    if (value->count > 0) count(*value);
-    if (size_ > kMostExact) become_sketch();
+void Tally::add(const ValueChunks& chunk, ChunkPlaces places, std::vector<uint16_t>& news) {
+  const std::string_view* const texts = chunk.texts().data();
+  std::array<Sketch::Counted, ValueChunks::kMostValues> values;
+  uint64_t total = 0;
+  for (size_t i = 0; i < places.size(); ++i) {
+    values[i] = {hash_padded(texts[places[i]]), chunk.count(places[i])};
+    total += values[i].count;
   }
-  for (; value != values.end(); ++value) {
-    if (value->count > 0) sketch_->add(value->hash, value->count);
+  count_ += total;
+  size_t i = 0;
+  for (; i < places.size() && !sketch_; ++i) {
+    if (Slot& slot = slot_for(values[i].hash); slot.count > 0) [[likely]] {
+      slot.count += values[i].count;
+    } else {
+      insert({values[i].hash, values[i].count, chunk.id(places[i])}, texts[places[i]]);
+      news.push_back(places[i]);
+    }
+  }
+  news.insert(news.end(), places.begin() + static_cast<ptrdiff_t>(i), places.end());
+  for (Sketch* const sketch = sketch_.get(); i < places.size(); ++i) {
+    sketch->add(values[i].hash, values[i].count);
   }
 }
 
 void Tally::merge(const Tally& other) {
-  if (other.is_exact()) return add(other.slots_);
-  if (is_exact()) become_sketch();
-  for (size_t i = 0; i < std::size(sketch_->registers); ++i) {
-    sketch_->registers[i] = std::max(sketch_->registers[i], other.sketch_->registers[i]);
+  count_ += other.count_;
+  if (other.sketch_) {
+    if (!sketch_) become_sketch();
+    return sketch_->merge(*other.sketch_);
   }
-  for (const Sketch::Leader& leader : other.sketch_->leaders)
-    sketch_->vote(leader.hash, leader.lead);
+  for (const Slot& theirs : other.slots_) {
+    if (theirs.count == 0) continue;
+    if (sketch_) {
+      sketch_->add(theirs.hash, theirs.count);
+    } else if (Slot& own = slot_for(theirs.hash); own.count > 0) {
+      own.count += theirs.count;
+      own.first = std::min(own.first, theirs.first);
+    } else {
+      insert(theirs, other.text_of(theirs));
+    }
+  }
 }
 
 size_t Tally::footprint() const {
-  return is_exact() ? slots_.size() * sizeof(Count) : sizeof(Sketch);
+  return sketch_ ? sizeof(Sketch) : slots_.size() * sizeof(Slot) + texts_.size();
 }
 
-uint64_t Tally::distinct() const {
-  if (is_exact()) return size_;
-  std::array<double, 66> with_length{};
-  for (const uint8_t length : sketch_->registers) ++with_length[length];
-  const auto registers = static_cast<double>(std::size(sketch_->registers));
-  double sum = 0;
-  for (size_t length = with_length.size() - 1; length > 0; --length)
-    sum = (sum + with_length[length]) / 2;
-  sum += registers * sigma(with_length[0] / registers);
-  return static_cast<uint64_t>(std::llround(registers * registers / (2 * std::numbers::ln2 * sum)));
+std::vector<CommonValue> Tally::commonest(size_t count) const {
+  std::vector<Slot> top(std::min(count, size_));
+  std::ranges::partial_sort_copy(slots_, top, kIsCommoner);
+  std::vector<CommonValue> values;
+  for (const Slot& slot : top) {
+    values.push_back({slot.hash, slot.count, slot.first, std::string(text_of(slot))});
+  }
+  return values;
 }
 
-std::vector<Tally::Count> Tally::commonest(size_t count) const {
-  std::vector<Count> top(std::min(count, size_));
-  std::partial_sort_copy(slots_.begin(), slots_.end(), top.begin(), top.end(),
-                         [](const Count& a, const Count& b) {
-                           return a.count != b.count ? a.count > b.count : a.first < b.first;
-                         });
-  return top;
+void Tally::insert(Slot value, std::string_view text) {
+  constexpr size_t kLongestKept = 100;
+  // A small table is kept sparse, as a collision costs a mispredicted branch.
+  constexpr size_t kSparseUpTo = 1024;
+  value.text_begin = static_cast<uint32_t>(texts_.size());
+  value.text_size = static_cast<uint32_t>(text.size() <= kLongestKept ? text.size() : 0);
+  texts_.append(text.substr(0, value.text_size));
+  slot_for(value.hash) = value;
+  if (++size_ > kMostExact) return become_sketch();
+  while (size_ * (size_ < kSparseUpTo ? 8 : 3) > slots_.size()) rehash(2 * slots_.size());
 }
 
 void Tally::rehash(size_t slot_count) {
-  const Buffer<Count> old = std::move(slots_);
-  slots_.resize(slot_count);
-  std::ranges::fill(slots_, Count());
-  size_ = 0;
-  for (const Count& value : old) {
-    if (value.count > 0) count(value);
+  for (const Slot& value : std::exchange(slots_, std::vector<Slot>(slot_count))) {
+    if (value.count > 0) slot_for(value.hash) = value;
   }
 }
 
 void Tally::become_sketch() {
   sketch_ = std::make_unique<Sketch>();
-  for (const Count& value : std::exchange(slots_, {})) {
+  for (const Slot& value : std::exchange(slots_, {})) {
     if (value.count > 0) sketch_->add(value.hash, value.count);
   }
+  texts_ = {};
 }
 
 }  // namespace riffle

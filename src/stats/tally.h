@@ -3,66 +3,70 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "operators/row_id.h"
 #include "riffle/buffer.h"
+#include "stats/sketch.h"
+#include "stats/value_chunks.h"
 
 namespace riffle {
 
+struct CommonValue {
+  uint64_t hash = 0;
+  uint64_t count = 0;
+  RowId first;
+  std::string text;
+};
+
+// Puts the commoner first, and of equals the earlier.
+inline constexpr auto kIsCommoner = [](const auto& a, const auto& b) {
+  return a.count != b.count ? a.count > b.count : a.first < b.first;
+};
+
 // Counts a column's different values, by their hashes, in bounded memory. What it finds does not
-// depend on the order in which they are added, or on how they are shared among tallies that are
-// then merged.
+// depend on how they are shared among tallies that are then merged.
 class Tally {
  public:
   static constexpr size_t kMostExact = 10'000;
-  static constexpr size_t kBuckets = 1024;
 
-  struct Count {
-    uint64_t hash = 0;
-    uint64_t count = 0;  // 0 in an empty slot
-    RowId first;
-  };
-
-  static size_t bucket_of(uint64_t hash) { return hash % kBuckets; }
-
-  void add(std::span<const Count> values);
+  // Takes the values at these places, which come after all that it has, and appends to `news` the
+  // places of those that it may not have met before.
+  void add(const ValueChunks& chunk, ChunkPlaces places, std::vector<uint16_t>& news);
   void merge(const Tally& other);
 
   [[nodiscard]] size_t footprint() const;
 
-  // Whether there are at most kMostExact.
-  [[nodiscard]] bool is_exact() const { return sketch_ == nullptr; }
-  [[nodiscard]] uint64_t distinct() const;
+  [[nodiscard]] uint64_t count() const { return count_; }
+  [[nodiscard]] uint64_t distinct() const { return sketch_ ? sketch_->distinct() : size_; }
 
-  // If it is exact: the `count` commonest, and of equals the earliest.
-  [[nodiscard]] std::vector<Count> commonest(size_t count) const;
-
-  // Otherwise: the only value that may be more than half of those in this bucket.
-  [[nodiscard]] uint64_t candidate(size_t bucket) const { return sketch_->leaders[bucket].hash; }
+  // Null while there are at most kMostExact different values.
+  [[nodiscard]] const Sketch* sketch() const { return sketch_.get(); }
+  // Until then: the `count` commonest. A long one lacks its text.
+  [[nodiscard]] std::vector<CommonValue> commonest(size_t count) const;
 
  private:
-  struct Sketch {
-    static constexpr int kRegisterBits = 16;
-
-    struct Leader {
-      uint64_t hash;
-      uint64_t lead;
-    };
-
-    void add(uint64_t hash, uint64_t count);
-    void vote(uint64_t hash, uint64_t count);
-
-    uint8_t registers[size_t{1} << kRegisterBits]{};  // HyperLogLog's
-    Leader leaders[kBuckets]{};                       // by Boyer and Moore's majority vote
+  struct Slot {
+    uint64_t hash = 0;
+    uint64_t count = 0;  // 0 if it is empty
+    RowId first;
+    uint32_t text_begin = 0;
+    uint32_t text_size = 0;
   };
 
-  void count(const Count& value);
+  [[nodiscard]] std::string_view text_of(const Slot& slot) const {
+    return texts_.view().substr(slot.text_begin, slot.text_size);
+  }
+  Slot& slot_for(uint64_t hash);
+  void insert(Slot value, std::string_view text);
   void rehash(size_t slot_count);
   void become_sketch();
 
-  Buffer<Count> slots_;
+  uint64_t count_ = 0;
+  std::vector<Slot> slots_ = std::vector<Slot>(2);
   size_t size_ = 0;
+  Bytes texts_;
   std::unique_ptr<Sketch> sketch_;
 };
 

@@ -27,6 +27,13 @@ class ColumnChunk {
   void read(const Batch& batch, size_t column, size_t first_row, size_t count) {
     read(batch, column, count, [first_row](size_t i) { return first_row + i; });
   }
+  // The same for a vector, which need not be spelled.
+  void read(const VectorColumn& vector, size_t first_row, size_t count) {
+    is_untyped_ = false;
+    texts_.resize(count);
+    spelled_.clear();
+    vector.spell(first_row, texts_, spelled_);
+  }
 
   // The text of each cell.
   [[nodiscard]] std::span<const std::string_view> texts() const { return texts_; }
@@ -48,6 +55,7 @@ class ColumnChunk {
  private:
   Buffer<std::string_view> texts_;
   Buffer<uint32_t> quoted_;
+  Arena spelled_;
   PlainAmounts amounts_;
   ShortNumbers numbers_;
   bool is_untyped_ = false;

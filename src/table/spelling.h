@@ -36,10 +36,14 @@ struct Spellings {
   struct Exception {
     Spelling spelling;
     std::vector<std::string> sources;  // by id_of()
+
+    bool operator==(const Exception&) const = default;
   };
 
   Spelling usual;
   std::vector<Exception> exceptions;
+
+  bool operator==(const Spellings&) const = default;
 };
 
 }  // namespace riffle

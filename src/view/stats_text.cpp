@@ -44,7 +44,7 @@ std::string commonest_text(const ColumnStats& stats, size_t width) {
                        shortened(printable(stats.greatest), room));
   }
   std::string text;
-  for (const ColumnStats::Common& common : stats.commonest) {
+  for (const CommonValue& common : stats.commonest) {
     const uint64_t percent = (200 * common.count + stats.count) / (2 * stats.count);
     const std::string share = percent == 0 ? " <1%" : fmt::format(" {}%", percent);
     const std::string value = printable(common.text);

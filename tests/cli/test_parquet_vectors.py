@@ -149,6 +149,7 @@ def test_keys_and_totals_are_the_same(sh, seed):
         "sort in.parquet --to csv -k big:desc --limit 3 --block-size 200",
         "check in.parquet -k price",
         "group in.parquet --by day,flag --agg 'sum(big), mean(price), max(moment), min(real)'",
+        "stats in.parquet",
         "group in.parquet --by word --agg 'count_distinct(price), median(whole), first(n)'",
         "group in.parquet --by real:desc,flag --where 'n % 3 > 0' --memory 16M",
         "convert in.parquet --set 'next = nano + 1, year = year(moment), half = price / 2'",
@@ -156,6 +157,25 @@ def test_keys_and_totals_are_the_same(sh, seed):
     for job in jobs:
         quick, spelled = sh.run(f"riffle {job}"), sh.run(f"{SPELLED} {job}")
         assert quick == spelled and quick.out, job
+
+
+def test_extremes_are_the_same(sh, seed):
+    extremes = ", ".join(f"min({name}), max({name})" for name in COLUMNS)
+    for by in ("", "--by flag"):
+        job = f"group in.parquet {by} --agg '{extremes}'"
+        assert sh(f"riffle {job}") == sh(f"{SPELLED} {job}")
+
+
+def test_extremes_are_exact_where_a_double_is_not(sh):
+    near = [2**62 + offset for offset in (1, 0, 3, 2)]
+    pq.write_table(pa.table({"x": near}), sh.folder / "a.parquet")
+    job = "riffle group *.parquet --agg 'min(x), max(x)' --no-out-header"
+    assert sh(job) == f"{2**62},{2**62 + 3}\n"
+    cents = pa.array([Decimal("0.30"), Decimal("-0.01")], pa.decimal128(9, 2))
+    mills = pa.array([Decimal("0.301"), Decimal("-0.009")], pa.decimal128(9, 3))
+    pq.write_table(pa.table({"x": cents}), sh.folder / "a.parquet")
+    pq.write_table(pa.table({"x": mills}), sh.folder / "b.parquet")
+    assert list(map(Decimal, sh(job).split(","))) == [Decimal("-0.01"), Decimal("0.301")]
 
 
 def test_outputs_are_the_same(sh, seed):

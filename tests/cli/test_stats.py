@@ -1,3 +1,4 @@
+import csv
 from random import Random
 
 import pytest
@@ -32,6 +33,40 @@ def test_many_distinct_values_are_estimated_alike_under_any_resources(sh):
     assert (a[4], a[10]) == ("10000", str(rows[0][0]))
     assert b[4].startswith("~") and int(b[4][1:]) == pytest.approx(30_000, rel=0.02)
     assert (b[7], b[10], c[10]) == (str(sum(range(30_000))), "", "often")
+
+
+LATE_VALUES = {
+    "a word": ("7", "tbc", {"type": "string", "min": "7", "max": "tbc", "sum": ""}),
+    "a code": ("7", "007", {"type": "string", "min": "007", "max": "7", "sum": ""}),
+    "a fraction": ("7", "0.5", {"type": "decimal(2,1)", "min": "0.5", "sum": "210000.5"}),
+    "a decimal comma": ("7", "10,5", {"max": "10.5", "sum": "210010.5"}),
+    "a first value": ("", "12", {"type": "int", "count": "1", "sum": "12"}),
+    "a first value after markers": ("NA", "12", {"count": "1", "distinct": "1", "sum": "12"}),
+    "a word after markers": ("NA", "tbc", {"count": "30001", "distinct": "2", "commonest": "NA"}),
+    "a day that is no month": ("01/02/2024", "13/01/2024", {"max": "2024-02-01"}),
+}
+
+
+@pytest.mark.parametrize("late", LATE_VALUES)
+@pytest.mark.parametrize("job", ["riffle stats in.csv", "cat in.csv | riffle stats"])
+def test_the_last_value_may_change_what_the_head_suggests(sh, job, late):
+    usual, last, expected = LATE_VALUES[late]
+    sh.write("in.csv", to_csv("nx", enumerate([usual] * 30_000 + [last])))
+    n, x = csv.DictReader(sh(f"{job} --block-size 1K -q").splitlines())
+    assert n["sum"] == str(sum(range(30_001)))
+    assert {name: x[name] for name in expected} == expected
+
+
+def test_the_commonest_value_may_be_long(sh):
+    texts = ["a" * 300, "b" * 300, "b" * 300, "c"]
+    assert rows_of(sh("riffle stats", to_csv("nx", enumerate(texts))))[1][10] == "b" * 300
+
+
+def test_one_text_is_read_as_each_input_spells_it(sh):
+    sh.write("a.csv", "n,day\n1,01/02/2024\n2,01/13/2024\n")
+    sh.write("b.csv", "n,day\n1,01/02/2024\n2,14/01/2024\n")
+    day = rows_of(sh("riffle stats a.csv b.csv -q"))[1]
+    assert day[4:7] == ["3", "2024-01-02", "2024-02-01"]
 
 
 def test_a_wide_table_fits_little_memory(sh):
