@@ -31,7 +31,7 @@ SCRIPT
 chmod +x "$folder/riffle"
 
 LD_PRELOAD=$preload "$folder/riffle_tests" --gtest_brief=1 --gtest_filter='Fuzz.Parquet*'
-# These two test the jobs around the module, and not its code.
+# The one that is left out tests how the module is loaded, and not its code.
 shopt -s extglob
 RIFFLE_BUILD=$folder "$prefix/bin/python" -m pytest --quiet --numprocesses "$(nproc)" \
-  tests/cli/test_parquet!(_guess|_module).py "$@"
+  tests/cli/test_parquet!(_module).py "$@"

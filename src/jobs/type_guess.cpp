@@ -17,15 +17,13 @@ bool may_guess(const Job& job, const Format::Traits& traits, const std::string& 
   constexpr uint64_t kSmallInput = uint64_t{8} << 20;
   const Table& table = job.table;
   const OutputOptions& output = job.options.output;
+  const uint64_t size = input_size(table);
+  const bool may_be_large = size == 0 || size >= kSmallInput;  // a pipe has no size
   return traits.typed && !(traits.kinds && table.has_kinds) && !traits.sheets && !traits.script &&
-         table.source_count() == 1 && input_size(table) >= kSmallInput && !table.limit &&
-         table.shape.where.empty() && !table.inferred.output && !output.append &&
-         output.date_format.empty() && !output.decimal_mark &&
-         !std::ranges::all_of(table.output_schema(), is_settled) && job.transaction.can_stage(path);
-}
-
-void prepare_profile(TableProfile& profile, const Table& table, const Format::Traits& traits) {
-  if (traits.nests) profile.find_fields(table.output_schema(), nullptr);
+         table.source_count() == 1 && may_be_large && !table.limit && table.shape.where.empty() &&
+         !table.inferred.output && !output.append && output.date_format.empty() &&
+         !output.decimal_mark && !std::ranges::all_of(table.output_schema(), is_settled) &&
+         job.transaction.can_stage(path);
 }
 
 // What the bytes of the records depend on. Text spells a value alike in a type of any size.
@@ -44,20 +42,10 @@ Schema as_written(Schema schema, const Format::Traits& traits) {
 
 std::optional<OutputColumns> guess_types(Job& job, const Format::Traits& traits,
                                          const std::string& path) {
-  constexpr size_t kHeadBatches = 16;
   if (!may_guess(job, traits, path)) return std::nullopt;
-  TableProfile profile(job.table);
-  prepare_profile(profile, job.table, traits);
-  std::atomic<size_t> batches = 0;
-  std::atomic<bool> has_faults = false;
-  read_rows(job.table, Pass::preview, "inferring types", [&](Work& work, Turn& turn) {
-    profile.add(work.batch, turn);
-    if (!work.batch.faults.empty()) has_faults = true;
-    return ++batches < kHeadBatches;
-  });
+  const auto [guess, has_faults] = infer_from_head(job.table, job.options.resources, traits.nests);
   const Observer silent;
   Context unheard(job.options.resources, silent);
-  OutputColumns guess = profile.conclude(job.table.output_schema(), unheard);
   // A column that starts empty is taken for text, which costs a format of text little if it is not.
   const auto is_blank = [](const Column& column) {
     return column.type == Type::string && column.longest == 0;
@@ -76,7 +64,7 @@ bool write_on_guess(Job& job, const OutputColumns& guess, const Format::Traits& 
                     const Encoder& encoder, const std::function<void(Work&, Turn&)>& deliver) {
   Table& table = job.table;
   TableProfile profile(table);
-  prepare_profile(profile, table, traits);
+  if (traits.nests) profile.find_fields(table.output_schema(), nullptr);
   profile.expect(guess.schema);
   // A record may be bad only for the guess. After one, the rest are just profiled.
   std::atomic<bool> is_clean = true;

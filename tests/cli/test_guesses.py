@@ -1,6 +1,6 @@
 """A large input is written under the types or keys of its head, and again if those do not hold.
 
-Standard output cannot be taken back, and a pipe has no size, so nothing is guessed for either.
+Standard output cannot be taken back, so nothing is guessed for it.
 """
 
 import json
@@ -11,10 +11,13 @@ ROWS = 20_000
 PADDING = "x" * 430
 
 LATE_LINES = {
-    "a larger integer and a further zero": "3000000000,1.250,2024-01-31,true,a,",
+    "a like record": "5,1.25,2024-01-31,true,a,",
+    "a larger integer": "3000000000,1.25,2024-01-31,true,a,",
+    "a further zero": "5,1.250,2024-01-31,true,a,",
+    "a midnight": "5,1.25,2024-01-31T00:00:00,true,a,",
     "a short record and an empty one": "5,1.25\n",
     "a code": "007,1.25,2024-01-31,true,a,",
-    "a word and a midnight": "5,tbc,2024-01-31T00:00:00,true,a,",
+    "a word": "5,tbc,2024-01-31,true,a,",
     "a currency and a marker": "NA,$1.25,2024-01-31,true,a,",
     "a date that Hive lacks": "5,1.25,1582-10-10,TRUE,a,",
     "a number in the empty column": "5,1.25,2024-01-31,true,a,7",
@@ -60,21 +63,32 @@ def check_against_two_passes(sh, job, name):
 
 
 @pytest.mark.parametrize("late", LATE_LINES)
-def test_json_is_that_of_two_passes(sh, late):
+@pytest.mark.parametrize("source", ["riffle convert in.csv", "cat in.csv | riffle convert"])
+def test_json_is_that_of_two_passes(sh, source, late):
     write_table(sh, late)
-    done = check_against_two_passes(sh, "riffle convert in.csv --to json --rejects bad.csv", "out")
+    done = check_against_two_passes(sh, f"{source} --to json --rejects bad.csv", "out")
     assert done.status == (3 if late == "a bad record" else 0)
+
+
+@pytest.mark.parametrize("late", LATE_LINES)
+def test_parquet_is_that_of_two_passes(sh, late):
+    if not sh.has_parquet:
+        pytest.skip("this build has no Parquet")
+    write_table(sh, late)
+    # Parquet is not written on the guess that an empty column is text.
+    job = "riffle convert in.csv --drop spare --to parquet --rejects bad.csv"
+    assert check_against_two_passes(sh, job, "out").status == (3 if late == "a bad record" else 0)
 
 
 @pytest.mark.parametrize("late", LATE_LINES)
 def test_a_hive_table_is_that_of_two_passes(sh, late):
     write_table(sh, late)
-    job = "riffle hive --table-name t --rejects bad.csv -o t"
-    careful = sh.run(f"cat in.csv | {job} /dev/stdin")
+    job = "riffle hive in.csv --table-name t --rejects bad.csv -o t"
+    # Nothing is guessed under a filter.
+    careful = sh.run(f"{job} --where '1 = 1'")
     sh("mv t careful")
-    guessed = sh.run(f"{job} in.csv")
-    assert guessed.status == careful.status == (3 if late == "a bad record" else 0)
-    assert guessed.err == careful.err.replace("/dev/stdin", "in.csv")
+    assert sh.run(job) == careful
+    assert careful.status == (3 if late == "a bad record" else 0)
     sh("diff -r careful t")
 
 
