@@ -115,8 +115,8 @@ class JoinJob final : public PhasedJoin {
     produce([&](std::string_view row) {
       const char* from = row.data();
       RowId::unpack(from);
-      for (size_t i = 0; i < value_count_; ++i) cells[first_column_ + i] = take_cell(from);
-      for (const size_t column : key_columns_) cells[column] = take_cell(from);
+      for (size_t i = 0; i < value_count_; ++i) take_cell(from, cells[first_column_ + i]);
+      for (const size_t column : key_columns_) take_cell(from, cells[column]);
       for (const Cell& cell : cells) writer.add(cell);
       writer.end_row();
     });

@@ -1,6 +1,7 @@
 #include "operators/join_step.h"
 
 #include "operators/packed_row.h"
+#include "util/padded.h"
 
 namespace riffle {
 
@@ -41,7 +42,9 @@ class JoinStep::Pairs {
       const char* from = matches_[row].data();
       if (from == nullptr) continue;
       RowId::unpack(from);
-      for (Cell* column : columns) column[row] = take_cell(from);
+      for (Cell* column : columns) take_cell(from, column[row]);
+      // An encoder reads this far past the last value.
+      __builtin_prefetch(from + TextStart::kSize - 1);
     }
   }
 

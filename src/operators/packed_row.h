@@ -16,32 +16,39 @@ enum CellForm : uint8_t { kPlainCell, kQuotedCell, kTaggedCell };
 // The cell's text is padded.
 [[gnu::always_inline]] inline void pack_cell(const Cell& cell, Bytes& out) {
   char* to = out.room(2 * kLongestVarint + cell.text.size());
-  const bool is_plain = cell.kind == Kind::untyped && cell.style == 0 && !cell.text.empty();
-  if ((is_plain || cell.kind == Kind::null) && cell.highlight == Highlight::none) {
+  const uint64_t look = uint64_t{cell.style} << 2 | static_cast<uint64_t>(cell.highlight);
+  if (look == 0 && cell.kind == (cell.text.empty() ? Kind::null : Kind::untyped)) {
     to = put_varint(to, cell.text.size() << 2 | (cell.quoted ? kQuotedCell : kPlainCell));
   } else {
     to = put_varint(to, cell.text.size() << 2 | kTaggedCell);
     *to++ = static_cast<char>(cell.kind);
-    to = put_varint(to, uint64_t{cell.style} << 3 | static_cast<uint64_t>(cell.highlight) << 1 |
-                            uint64_t{cell.quoted});
+    to = put_varint(to, look << 1 | uint64_t{cell.quoted});
   }
   out.set_end(copy_padded(to, cell.text));
 }
 
-// Reads a cell that refers to the packed bytes, and moves past it.
-[[gnu::always_inline]] inline Cell take_cell(const char*& from) {
+// Reads a cell that refers to the packed bytes, and moves past it. It is made where it is wanted,
+// as a copy would stall on its small members.
+[[gnu::always_inline]] inline void take_cell(const char*& from, Cell& cell) {
   const uint64_t head = take_varint(from);
   const size_t size = head >> 2;
-  Cell cell{.kind = size == 0 ? Kind::null : Kind::untyped, .quoted = (head & kQuotedCell) != 0};
+  Kind kind = size == 0 ? Kind::null : Kind::untyped;
+  uint64_t rest = head & kQuotedCell;
   if ((head & kTaggedCell) != 0) {
-    cell.kind = static_cast<Kind>(*from++);
-    const uint64_t rest = take_varint(from);
-    cell.quoted = (rest & 1) != 0;
-    cell.highlight = static_cast<Highlight>(rest >> 1 & 3);
-    cell.style = static_cast<uint16_t>(rest >> 3);
+    kind = static_cast<Kind>(*from++);
+    rest = take_varint(from);
   }
   cell.text = {from, size};
+  cell.kind = kind;
+  cell.quoted = (rest & 1) != 0;
+  cell.style = static_cast<uint16_t>(rest >> 3);
+  cell.highlight = static_cast<Highlight>(rest >> 1 & 3);
   from += size;
+}
+
+[[gnu::always_inline]] inline Cell take_cell(const char*& from) {
+  Cell cell;
+  take_cell(from, cell);
   return cell;
 }
 
@@ -77,7 +84,7 @@ inline void pack_row(const Batch& batch, size_t row, std::span<const size_t> col
 
 inline void unpack_row(std::string_view packed, std::span<Cell> cells) {
   const char* from = packed.data();
-  for (Cell& cell : cells) cell = take_cell(from);
+  for (Cell& cell : cells) take_cell(from, cell);
 }
 
 }  // namespace riffle
