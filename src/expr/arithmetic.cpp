@@ -17,20 +17,20 @@ Int128 nanoseconds(const DateTime& date) {
 
 NodePtr<Decimal> arithmetic(char symbol, NodePtr<Decimal> left, NodePtr<Decimal> right) {
   const auto node = [&](auto operation) {
-    return lift([=](Arena&, Decimal a, Decimal b) { return exact(operation(a, b)); },
+    return lift([=](Arena&, const Decimal& a, const Decimal& b) { return exact(operation(a, b)); },
                 std::move(left), std::move(right));
   };
   switch (symbol) {
     case '+':
-      return node([](Decimal a, Decimal b) { return add(a, b); });
+      return node([](const Decimal& a, const Decimal& b) { return add(a, b); });
     case '-':
-      return node([](Decimal a, Decimal b) { return add(a, -b); });
+      return node([](const Decimal& a, const Decimal& b) { return add(a, -b); });
     case '*':
-      return node([](Decimal a, Decimal b) { return multiply(a, b); });
+      return node([](const Decimal& a, const Decimal& b) { return multiply(a, b); });
     case '/':
-      return node([](Decimal a, Decimal b) { return divide(a, divisor(b)); });
+      return node([](const Decimal& a, const Decimal& b) { return divide(a, divisor(b)); });
     default:
-      return node([](Decimal a, Decimal b) { return remainder(a, divisor(b)); });
+      return node([](const Decimal& a, const Decimal& b) { return remainder(a, divisor(b)); });
   }
 }
 

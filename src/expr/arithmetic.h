@@ -20,7 +20,7 @@ inline Decimal exact(const std::optional<Decimal>& result) {
   if (!result) [[unlikely]] {
     throw BadValue("the result would have more than 38 digits. Round what it is made of.");
   }
-  return *result;
+  return {result->units, result->scale};
 }
 
 }  // namespace riffle::expr

@@ -112,8 +112,9 @@ void read_short_comparands(const ShortNumbers& numbers, Frame& frame, const Plac
 NodePtr<Cell> read_cells(size_t column, std::span<const std::string> nulls) {
   return make_node<Cell>([=](Frame& frame, const Places& places, Values<Cell>& out) {
     for (const uint16_t place : places) {
-      const Cell cell = frame.batch.cell(frame.row(place), column);
-      out[place] = is_null(cell, nulls) ? std::nullopt : std::optional(cell);
+      const Cell& cell =
+          out.make(place, [&] { return frame.batch.cell(frame.row(place), column); });
+      if (is_null(cell, nulls)) out[place].reset();
     }
   });
 }

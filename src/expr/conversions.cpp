@@ -39,7 +39,8 @@ Cell spelled(Decimal value, Arena& arena) {
 }
 
 NodePtr<Cell> spelled(NodePtr<Decimal> number) {
-  return lift([](Arena& arena, Decimal value) { return spelled(value, arena); }, std::move(number));
+  return lift([](Arena& arena, const Decimal& value) { return spelled(value, arena); },
+              std::move(number));
 }
 
 NodePtr<Cell> spelled(NodePtr<DateTime> date) {
@@ -85,7 +86,7 @@ NodePtr<DateTime> as_date(NodePtr<Cell> text) {
 
 NodePtr<int64_t> as_whole_number(NodePtr<Decimal> number) {
   return lift(
-      [](Arena& arena, Decimal value) {
+      [](Arena& arena, const Decimal& value) {
         if (const std::optional<int64_t> whole = value.to_integer()) return *whole;
         refuse(spelled(value, arena), "a whole number of up to 18 digits");
       },

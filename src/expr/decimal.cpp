@@ -72,7 +72,7 @@ int next_digit(Int128& remainder, Int128 divisor) {
 }
 
 // The magnitude of a / b at kQuotientDecimals, or at fewer if it is exact there and too long else.
-std::optional<Decimal> quotient(Decimal a, Decimal b) {
+std::optional<Decimal> quotient(const Decimal& a, const Decimal& b) {
   const int shift = kQuotientDecimals + b.scale - a.scale;
   if (shift < 0) {
     const Decimal cut{divided(a.units, b.units).first, a.scale - b.scale};
@@ -167,7 +167,7 @@ Decimal Decimal::take(const char*& packed) {
   return {(head & 1) != 0 ? -all : all, static_cast<int>(head >> 2)};
 }
 
-std::optional<Decimal> add_any(Decimal a, Decimal b) {
+std::optional<Decimal> add_any(const Decimal& a, const Decimal& b) {
   const int scale = std::max(a.scale, b.scale);
   const std::optional<Decimal> left = rescaled(a, scale);
   const std::optional<Decimal> right = rescaled(b, scale);
@@ -178,7 +178,7 @@ std::optional<Decimal> add_any(Decimal a, Decimal b) {
   return checked(sum, scale);
 }
 
-std::optional<Decimal> remainder(Decimal a, Decimal b) {
+std::optional<Decimal> remainder(const Decimal& a, const Decimal& b) {
   const int scale = std::max(a.scale, b.scale);
   const std::optional<Decimal> left = rescaled(a, scale);
   const std::optional<Decimal> right = rescaled(b, scale);
@@ -187,7 +187,7 @@ std::optional<Decimal> remainder(Decimal a, Decimal b) {
   return Decimal{a.is_negative() ? -rest : rest, scale};
 }
 
-std::optional<Decimal> multiply_any(Decimal a, Decimal b) {
+std::optional<Decimal> multiply_any(const Decimal& a, const Decimal& b) {
   Int128 product = 0;
   if (a.scale + b.scale > Decimal::kMostDigits ||
       __builtin_mul_overflow(a.units, b.units, &product)) {
@@ -196,14 +196,14 @@ std::optional<Decimal> multiply_any(Decimal a, Decimal b) {
   return checked(product, a.scale + b.scale);
 }
 
-std::optional<Decimal> divide(Decimal a, Decimal b) {
+std::optional<Decimal> divide(const Decimal& a, const Decimal& b) {
   const std::optional<Decimal> result =
       quotient({magnitude(a.units), a.scale}, {magnitude(b.units), b.scale});
   if (!result) return std::nullopt;
   return without_trailing_zeros(a.is_negative() != b.is_negative() ? -*result : *result);
 }
 
-std::optional<Decimal> round(Decimal value, int64_t decimals) {
+std::optional<Decimal> round(const Decimal& value, int64_t decimals) {
   if (decimals >= value.scale) return value;
   const int scale = static_cast<int>(std::max<int64_t>(decimals, 0));
   if (decimals < value.scale - Decimal::kMostDigits) return Decimal{0, scale};
@@ -242,7 +242,7 @@ Total Total::take(const char*& packed) {
   return total;
 }
 
-void Total::accumulate_any(Int128& part, Decimal term) {
+void Total::accumulate_any(Int128& part, const Decimal& term) {
   const auto set = [&](Int128& units, const std::optional<Decimal>& result) {
     has_overflowed_ |= !result;
     units = result.value_or(Decimal()).units;

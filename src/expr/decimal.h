@@ -40,19 +40,19 @@ struct Decimal {
 inline Decimal operator-(Decimal value) { return {-value.units, value.scale}; }
 
 // These have the decimals of the operand with the most.
-std::optional<Decimal> add_any(Decimal a, Decimal b);
-inline std::optional<Decimal> add(Decimal a, Decimal b) {
+std::optional<Decimal> add_any(const Decimal& a, const Decimal& b);
+inline std::optional<Decimal> add(const Decimal& a, const Decimal& b) {
   if (a.scale == b.scale && a.is_small() && b.is_small()) [[likely]] {
     return Decimal{a.units + b.units, a.scale};
   }
   return add_any(a, b);
 }
 // It has the sign of `a`. `b` must not be zero.
-std::optional<Decimal> remainder(Decimal a, Decimal b);
+std::optional<Decimal> remainder(const Decimal& a, const Decimal& b);
 
 // It has the decimals of both operands.
-std::optional<Decimal> multiply_any(Decimal a, Decimal b);
-inline std::optional<Decimal> multiply(Decimal a, Decimal b) {
+std::optional<Decimal> multiply_any(const Decimal& a, const Decimal& b);
+inline std::optional<Decimal> multiply(const Decimal& a, const Decimal& b) {
   if (a.is_small() && b.is_small() && a.scale + b.scale <= Decimal::kMostDigits) [[likely]] {
     return Decimal{Int128{static_cast<int64_t>(a.units)} * static_cast<int64_t>(b.units),
                    a.scale + b.scale};
@@ -61,15 +61,15 @@ inline std::optional<Decimal> multiply(Decimal a, Decimal b) {
 }
 
 // Rounds half away from zero at 12 decimals, and drops trailing zeros. `b` must not be zero.
-std::optional<Decimal> divide(Decimal a, Decimal b);
+std::optional<Decimal> divide(const Decimal& a, const Decimal& b);
 
 // Half away from zero. With negative `decimals`, it rounds to tens, hundreds and so on.
-std::optional<Decimal> round(Decimal value, int64_t decimals);
+std::optional<Decimal> round(const Decimal& value, int64_t decimals);
 
 // A sum that comes out the same, and overflows or not, in whatever order its terms are added.
 class Total {
  public:
-  void add(Decimal term) { accumulate(term.is_negative() ? negative_ : positive_, term); }
+  void add(const Decimal& term) { accumulate(term.is_negative() ? negative_ : positive_, term); }
   void add(const Total& other);
 
   [[nodiscard]] std::optional<Decimal> value() const;
@@ -78,7 +78,7 @@ class Total {
   static Total take(const char*& packed);
 
  private:
-  void accumulate(Int128& part, Decimal term) {
+  void accumulate(Int128& part, const Decimal& term) {
     if (term.scale == scale_ && term.is_small() && part >> 100 == (part >> 127)) [[likely]] {
       part += term.units;
     } else if (positive_ == 0 && negative_ == 0 && term.scale >= scale_) {
@@ -88,7 +88,7 @@ class Total {
       accumulate_any(part, term);
     }
   }
-  void accumulate_any(Int128& part, Decimal term);
+  void accumulate_any(Int128& part, const Decimal& term);
 
   // Apart, each only ever grows.
   Int128 positive_ = 0;

@@ -107,10 +107,12 @@ std::vector<Function> make_functions() {
   return {
       {{"coalesce(a, b[, ...])", "The first that is not empty"}, KeyType::text, coalesce},
       plain("abs(number)", "Without its sign",
-            [](Arena&, Decimal value) { return value.is_negative() ? -value : value; }),
+            [](Arena&, const Decimal& value) { return value.is_negative() ? -value : value; }),
       plain(
           "round(number[, decimals])", "Rounded half away from zero",
-          [](Arena&, Decimal value, int64_t decimals) { return exact(round(value, decimals)); },
+          [](Arena&, const Decimal& value, int64_t decimals) {
+            return exact(round(value, decimals));
+          },
           literal(number, "0")),
       plain(
           "trim(text[, characters])", "Without spaces, or those characters, at its ends",

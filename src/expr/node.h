@@ -52,6 +52,15 @@ class Values {
   std::optional<T>& operator[](size_t place) { return values_[place]; }
   // Unlike an assignment, it does not look at the old value.
   void set(size_t place, const T& value) { std::construct_at(&values_[place], value); }
+  // Has `compute` return straight into the place. A copy of what was just written would stall.
+  template <class Compute>
+  [[gnu::always_inline]] T& make(size_t place, Compute compute) {
+    struct Lazy {
+      [[gnu::always_inline]] explicit operator T() const { return compute(); }
+      Compute& compute;
+    };
+    return values_[place].emplace(Lazy{compute});
+  }
 
  private:
   Buffer<std::optional<T>> values_;
@@ -97,7 +106,8 @@ class Frame {
 
   // Returns what `compute` does for the place, or nothing if that makes a bad record of it.
   template <class Compute>
-  auto attempt(size_t place, Compute compute) -> std::optional<decltype(compute())> {
+  [[gnu::always_inline]] auto attempt(size_t place, Compute compute)
+      -> std::optional<decltype(compute())> {
     // What failed for good may well take as long to fail again.
     if (has_failed_) [[unlikely]] {
       return std::nullopt;
@@ -168,10 +178,11 @@ auto lift(const Function& function, NodePtr<Argument>... arguments) {
     const auto run = [&](Values<Argument>&&... values) {
       (arguments->evaluate(frame, places, values), ...);
       for (const uint16_t place : places) {
-        out[place] =
-            (values[place] && ...)
-                ? frame.attempt(place, [&] { return own(frame.scratch, *values[place]...); })
-                : std::nullopt;
+        out[place].reset();
+        if (!(values[place] && ...)) continue;
+        frame.attempt(place, [&] {
+          return &out.make(place, [&] { return own(frame.scratch, *values[place]...); });
+        });
       }
     };
     run(Values<Argument>()...);
