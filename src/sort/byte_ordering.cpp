@@ -28,8 +28,9 @@ class TellingBytes {
     const auto bytes = std::bit_cast<std::array<char, TextStart::kSize>>(differences);
     size_t count = 0;
     places_.fill(TextStart::kSize);
-    for (uint8_t place = 0; place < bytes.size(); ++place) {
-      if (bytes[place] != 0 && count < places_.size()) places_[count++] = place;
+    for (size_t place = 0; place < bytes.size(); ++place) {
+      if (bytes[place] != 0 && count < places_.size())
+        places_[count++] = static_cast<uint8_t>(place);
       const size_t half_unused = 4 * (sizeof(uint64_t) - count);
       masks_[place + 1] = ~uint64_t{0} << half_unused << half_unused;
     }

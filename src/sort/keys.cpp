@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "sort/key_bytes.h"
@@ -139,20 +140,18 @@ class Keys::Chunk {
   template <class WritePlain>
   [[gnu::flatten, gnu::noinline]] void write_each(size_t count, size_t room, Records& out,
                                                   WritePlain write_plain) {
-    const bool is_descending = key_.spec.descending;
-    char* to = out.bytes().room(room);
+    char* const start = out.bytes().room(room);
+    char* to = start;
     const char* const base = out.bytes().data();
     for (size_t i = 0; uint32_t& offset : out.add_ends(count)) {
       char* end = write_plain(to, i);
-      if (end == nullptr) [[unlikely]] {
+      if (end == nullptr) [[unlikely]]
         end = write_any(to, first_row_ + i);
-      } else if (is_descending) {
-        invert(to, end);
-      }
       to = end;
       offset = static_cast<uint32_t>(to - base);
       ++i;
     }
+    if (key_.spec.descending) invert(start, to);
     out.bytes().set_end(to);
   }
 
@@ -177,15 +176,18 @@ class Keys::Chunk {
 
   [[gnu::noinline]] char* write_any(char* to, size_t row) {
     const Cell cell = key_.cell(batch_, row);
+    char* end = to + 1;
     if (key_.reader.is_empty(cell)) {
       const bool is_first =
           key_.spec.empty_first || (has_preambles_ && batch_.source().is_preamble(batch_, row));
       *to = is_first ? kEmptyFirst : kEmptyLast;
-      return to + 1;
+    } else if (char* const value_end = key_.write_value(to, cell, parser_, scratch_)) {
+      return value_end;
+    } else {
+      end = key_.write_other(to, batch_, row, parser_);
     }
-    char* const end = key_.write_value(to, cell, parser_, scratch_);
-    if (end == nullptr) return key_.write_other(to, batch_, row, parser_);
-    if (key_.spec.descending) invert(to, end);
+    // These keys are final, so they are to come out of the chunk's inversion as they are now.
+    if (key_.spec.descending) std::transform(to, end, to, std::bit_not<char>());
     return end;
   }
 
