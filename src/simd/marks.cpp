@@ -19,6 +19,7 @@ void mark_bytes(std::string_view text, ByteSet set, uint64_t* words) {
     *words++ = ~bits_where(text.data() + at, [&](auto bytes) HWY_ATTR {
       auto plain = hn::AndNot(hn::Lt(bytes, splat(lowest_plain)),
                               hn::Eq(hn::And(bytes, splat(high_bit)), splat('\0')));
+#pragma GCC unroll 4
       for (const char byte : set.bytes) plain = hn::AndNot(hn::Eq(bytes, splat(byte)), plain);
       return plain;
     });

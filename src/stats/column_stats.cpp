@@ -86,8 +86,8 @@ void ColumnMeasure::add_numbers(ValueChunks& chunk, const ValueParser& parser) {
     const ShortNumbers::Number number = (*numbers)[place];
     total.add(number);
     longest = std::max(longest, texts[place].size());
-    const double value =
-        static_cast<double>(number.units()) / static_cast<double>(power_of_ten(number.scale));
+    const double value = static_cast<double>(number.units()) /
+                         static_cast<double>(power_of_ten(static_cast<int>(number.scale)));
     if (plan_->wants_histogram) histogram_.add(value, 1);
     if (widen_range(value) && !extremes_.has(texts[place], parser)) {
       extremes_.add(chunk.cell(place), parser);
