@@ -126,6 +126,22 @@ except KeyboardInterrupt: print("stopped")""",
     assert sh.files() == ["a.csv", "endless.csv", "job.py"]
 
 
+def test_parquet_is_read_after_the_thread_that_first_read_it_has_ended(sh):
+    if not sh.has_parquet:
+        pytest.skip("this build has no Parquet")
+    sh("riffle convert --from jsonl -o a.parquet", '{"user":{"a":1}}\n')
+    sh.write(
+        "job.py",
+        """import riffle, threading
+for n in range(5):
+    thread = threading.Thread(target=lambda: riffle.convert("a.parquet", output=f"{n}.jsonl"))
+    thread.start()
+    thread.join()""",
+    )
+    sh(f"{sys.executable} job.py")
+    assert sh("cat ?.jsonl") == '{"user":{"a":1}}\n' * 5
+
+
 def test_importing_loads_nothing_else_and_the_command_runs(sh):
     script = (
         "import sys; old = set(sys.modules); import riffle; print(*sorted({*sys.modules} - old))"

@@ -1,5 +1,12 @@
 #include "formats/parquet/format.h"
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <future>
+#include <thread>
+
 #include "io/module.h"
 #include "util/fail.h"
 
@@ -7,7 +14,7 @@ namespace riffle::parquet {
 namespace {
 
 // `task` completes "cannot ...".
-const Module& load_module(std::string_view task) {
+const Module& load_here(std::string_view task) {
 #ifdef __x86_64__
   if (!__builtin_cpu_supports("sse4.2"))
     fail("cannot {}: Apache Arrow needs a CPU with SSE4.2.", task);
@@ -21,6 +28,30 @@ const Module& load_module(std::string_view task) {
         task, problem);
   }
   return *static_cast<const Module*>(module);
+}
+
+// The allocator in Arrow 25.0 crashes once the thread that loaded it has ended.
+const Module& load_on_lasting_thread(std::string_view task) {
+  if (syscall(SYS_gettid) == getpid()) return load_here(task);
+  std::promise<const Module*> promise;
+  std::future<const Module*> module = promise.get_future();
+  std::thread([task, promise = std::move(promise)]() mutable {
+    sigset_t signals;
+    sigfillset(&signals);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    try {
+      promise.set_value(&load_here(task));
+    } catch (...) {
+      return promise.set_exception(std::current_exception());
+    }
+    for (;;) pause();
+  }).detach();
+  return *module.get();
+}
+
+const Module& load_module(std::string_view task) {
+  static const Module& module = load_on_lasting_thread(task);
+  return module;
 }
 
 class ParquetFormat final : public Format {
