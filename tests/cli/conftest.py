@@ -1,7 +1,10 @@
 """Runs the real program, as a user would, in a scratch folder."""
 
+import contextlib
 import os
+import pty
 import subprocess
+import termios
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,6 +77,25 @@ class Shell:
         for text in texts:
             assert text in done.err
         return done
+
+    def on_terminal(self, script, columns=80, typed=b"", status=0):
+        """All that a script sends to a colour terminal of that width. Checks its exit status."""
+        screen, terminal = pty.openpty()
+        termios.tcsetwinsize(terminal, (24, columns))
+        os.write(screen, typed)
+        env = {name: value for name, value in self.env.items() if name != "NO_COLOR"}
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+        shown = b""
+        with subprocess.Popen(
+            ["bash", "-c", script], cwd=self.folder, env=env | {"TERM": "xterm"}, **streams
+        ) as process:
+            os.close(terminal)
+            with contextlib.suppress(OSError):  # how Linux says that the other end has closed
+                while chunk := os.read(screen, 1 << 16):
+                    shown += chunk
+        os.close(screen)
+        assert process.returncode == status, shown
+        return _decode(shown).replace("\r\n", "\n")
 
 
 def _encode(text):

@@ -5,7 +5,7 @@ from random import Random
 
 import openpyxl
 import pytest
-from tables import on_terminal, random_resources, rows_of, to_csv
+from tables import random_resources, rows_of, to_csv
 
 
 @pytest.fixture
@@ -134,11 +134,10 @@ def test_a_workbook_has_its_changes_marked(months):
 
 def test_a_terminal_gets_old_and_new_values_in_colour(months):
     months.write("new.csv", months.read("new.csv") + "5,5,\x1b[2Jx\n")
-    shown, status = on_terminal(months, "riffle diff old.csv new.csv -k id --exit-code")
-    assert status == 4
+    shown = months.on_terminal("riffle diff old.csv new.csv -k id --exit-code --quiet", status=4)
     assert re.search(r"\x1b\[[0-9;]+m *2 → 2.25\x1b\[0m", shown)
     assert "\x1b[2J" not in shown
-    plain, _ = on_terminal(months, "NO_COLOR=1 riffle diff old.csv new.csv -k id")
+    plain = months.on_terminal("NO_COLOR=1 riffle diff old.csv new.csv -k id --quiet")
     assert plain.split() == re.sub(r"\x1b\[[0-9;]+m", "", shown).split()
 
 

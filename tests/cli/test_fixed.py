@@ -1,9 +1,6 @@
 """Fixed-width files, their layouts, and the prompts of riffle convert."""
 
-import os
-import pty
 import random
-import subprocess
 
 import pytest
 
@@ -112,18 +109,9 @@ def test_the_result_does_not_depend_on_resources(sh):
 
 
 def test_prompts(sh):
-    ours, theirs = pty.openpty()
-    os.write(ours, b"missing\nm\n'd.txt' \no.csv\n")
-    subprocess.run(
-        "riffle convert", shell=True, cwd=sh.folder, env=sh.env, stdin=theirs, stderr=theirs
-    ).check_returncode()
-    screen = b""
-    while b" s\r\n" not in screen:
-        screen += os.read(ours, 4096)
-    os.close(ours)
-    os.close(theirs)
-    assert b"no file missing" in screen
-    assert b"2 written" in screen
+    screen = sh.on_terminal("riffle convert", typed=b"missing\nm\n'd.txt' \no.csv\n")
+    assert "no file missing" in screen
+    assert "2 written" in screen
     assert sh.read("o.csv") == CSV
 
 

@@ -1,9 +1,6 @@
 """Which files are read, in which format, and how the columns of several meet."""
 
 import json
-import os
-import pty
-import subprocess
 
 import openpyxl
 import pytest
@@ -114,12 +111,7 @@ def test_an_option_with_no_effect_gets_a_note(sh, options):
 
 def test_a_workbook_on_a_terminal_is_shown(sh):
     sh("{ echo n; seq 25; } | riffle convert -o a.xlsx")
-    ours, theirs = pty.openpty()
-    job = ["bash", "-c", "riffle sort a.xlsx -k n:desc"]
-    subprocess.run(job, cwd=sh.folder, env=sh.env, stdout=theirs, check=True)
-    lines = os.read(ours, 4096).decode().splitlines()
-    os.close(ours)
-    os.close(theirs)
+    lines = sh.on_terminal("riffle sort a.xlsx -k n:desc --quiet").splitlines()
     assert lines[:4] == ["xlsx, 1 column", " n", "--", "25"]
     assert lines[-1].startswith("5 more rows")
 

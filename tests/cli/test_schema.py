@@ -3,8 +3,6 @@
 import csv
 import io
 import json
-import os
-import pty
 import random
 
 import pytest
@@ -239,14 +237,7 @@ def test_a_declared_type_never_narrows(sh, declared, old, new, expected):
 
 def test_a_terminal_gets_a_table_of_extremes(sh):
     sh.write("a.csv", f"n,day,s\n30,01/02/2024,東京\n4,31/01/2024,\n,28/11/1988,\x1b{'x' * 99}\n")
-    screen, terminal = pty.openpty()
-    sh(f"riffle schema a.csv > {os.ttyname(terminal)}")
-    os.close(terminal)
-    shown = b""
-    while shown.count(b"\n") < 5:
-        shown += os.read(screen, 4096)
-    os.close(screen)
-    assert shown.decode().splitlines() == [
+    assert sh.on_terminal("riffle schema a.csv --quiet").splitlines() == [
         "name  type    format    empties  minimum                     maximum     longest",
         "----  ------  --------  -------  --------------------------  ----------  -------",
         "n     int                     1  4                           30                2",

@@ -2,7 +2,7 @@ import csv
 from random import Random
 
 import pytest
-from tables import on_terminal, random_resources, rows_of, to_csv
+from tables import random_resources, rows_of, to_csv
 
 TABLE = "zip,amt,day,none\n00501,$1.50,1/31/24,\n10001,NA,12/1/23,\n00501,$12.25,1/31/24,\n"
 
@@ -80,8 +80,7 @@ def test_a_terminal_gets_histograms_within_80_columns(sh):
         [i * i, f"2024-0{i % 9 + 1}-01", "a long name " * 9 + "xy"[i % 4 == 0]] for i in range(99)
     ]
     sh.write("in.csv", to_csv(["squares", "day", "text " * 20], rows))
-    shown, status = on_terminal(sh, "riffle stats in.csv")
-    assert status == 0
+    shown = sh.on_terminal("riffle stats in.csv --quiet")
     assert max(map(len, shown.splitlines())) <= 80
     assert sum("█" in line for line in shown.splitlines()) == 2
     assert "9604" in shown and "75%" in shown

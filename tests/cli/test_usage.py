@@ -1,10 +1,4 @@
-import contextlib
-import os
-import pty
 import re
-import subprocess
-import termios
-import time
 
 import pytest
 
@@ -82,26 +76,10 @@ def test_a_json_name_that_gets_no_json_is_refused(sh):
     assert sh("riffle convert --to jsonl -o a.json; cat a.json", "k\n1\n") == '{"k":1}\n'
 
 
-def on_terminal(sh, script, columns=80, typed=b""):
-    """All that a terminal of that width is sent."""
-    leader, follower = pty.openpty()
-    termios.tcsetwinsize(follower, (24, columns))
-    os.write(leader, typed)
-    streams = dict.fromkeys(["stdin", "stdout", "stderr"], follower)
-    subprocess.run(["bash", "-c", script], cwd=sh.folder, env=sh.env, timeout=60, **streams)
-    os.close(follower)
-    screen = b""
-    with contextlib.suppress(OSError):  # as Linux reports the end
-        while chunk := os.read(leader, 1 << 16):
-            screen += chunk
-    os.close(leader)
-    return screen.decode().replace("\r\n", "\n")
-
-
 def test_messages_break_between_words_on_a_terminal_only(sh):
     sh.write("a.csv", "alpha,beta,gamma\n1,2,3\n")
     script = "riffle sort a.csv -k 'gama  ray'"
-    screen = on_terminal(sh, script, columns=30)
+    screen = sh.on_terminal(script, columns=30, status=2)
     assert max(map(len, screen.splitlines())) <= 30
     assert screen.replace("\n  ", " ") == sh.fails(script, status=2).err
 
@@ -110,7 +88,7 @@ def test_a_terminal_gets_the_first_and_last_of_notes_that_are_alike(sh):
     for name in "abcde":
         sh.write(f"{name}.csv", f"Branch {name}\n\nk,v\n1,2\n")
     sh.write("f.csv", "Branch f\nMay\n\nk,v\n1,2\n")
-    screen = on_terminal(sh, "riffle check ?.csv", columns=200)
+    screen = sh.on_terminal("riffle check ?.csv", columns=200)
     assert re.findall(r"^note: (\w).csv", screen, re.M) == ["a", "f", "e"]
     assert "Likewise for 3 other inputs." in screen
     assert sh.run("riffle check ?.csv").err.count("note: ") == 6
@@ -119,17 +97,17 @@ def test_a_terminal_gets_the_first_and_last_of_notes_that_are_alike(sh):
 def test_a_terminal_shows_a_change_in_spaces(sh):
     sh.write("a.csv", "k,v\n1,x\n2,y\n")
     sh.write("b.csv", "k,v\n1,x \n2,z\n")
-    screen = on_terminal(sh, "riffle diff a.csv b.csv -k k")
+    screen = sh.on_terminal("riffle diff a.csv b.csv -k k")
     assert '"x" → "x "' in screen and "y → z" in screen
 
 
 def test_a_terminal_is_told_that_riffle_waits_for_it(sh):
-    assert "Ctrl-D ends it" in on_terminal(sh, "riffle sort -k a", typed=b"a\n1\n" + b"\x04" * 3)
+    assert "Ctrl-D ends it" in sh.on_terminal("riffle sort -k a", typed=b"a\n1\n" + b"\x04" * 3)
 
 
 def test_a_terminal_is_told_what_to_do_with_a_hive_script(sh):
     sh.write("a.csv", "k\n1\n")
-    assert "Wrote load/a.hql and load/a.hive" in on_terminal(sh, "riffle hive a.csv -o load")
+    assert "Wrote load/a.hql and load/a.hive" in sh.on_terminal("riffle hive a.csv -o load")
 
 
 def test_options_stand_anywhere(sh):
@@ -148,22 +126,9 @@ def test_a_closed_pipe_is_silent(sh):
 
 
 def test_a_terminal_gets_progress_and_counts(sh):
-    leader, follower = pty.openpty()
-    with subprocess.Popen(
-        ["riffle", "concat", "-o", "o.csv"],
-        cwd=sh.folder,
-        env=sh.env,
-        stdin=subprocess.PIPE,
-        stderr=follower,
-    ) as process:
-        process.stdin.write(b"k\n" + b"1234567\n" * 300_000)
-        process.stdin.flush()
-        time.sleep(1.1)  # the bar waits for a second
-        process.stdin.write(b"1234567\n")
-    os.close(follower)
-    screen = ""
-    while " written in " not in screen:
-        screen += os.read(leader, 1 << 16).decode(errors="replace")
+    # The bar waits for a second.
+    slow = "{ echo k; yes 1234567 | head -300000; sleep 1.1; echo 1234567; }"
+    screen = sh.on_terminal(f"{slow} | riffle concat -o o.csv")
     assert "MiB" in screen
     assert "\x1b" not in screen
     assert "300,001 records read, 300,001 written in " in screen
