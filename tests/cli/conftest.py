@@ -86,8 +86,9 @@ class Shell:
         env = {name: value for name, value in self.env.items() if name != "NO_COLOR"}
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
         shown = b""
+        job = ["timeout", "60", "bash", "-c", script]
         with subprocess.Popen(
-            ["bash", "-c", script], cwd=self.folder, env=env | {"TERM": "xterm"}, **streams
+            job, cwd=self.folder, env=env | {"TERM": "xterm"}, **streams
         ) as process:
             os.close(terminal)
             with contextlib.suppress(OSError):  # how Linux says that the other end has closed

@@ -134,10 +134,12 @@ def test_a_workbook_has_its_changes_marked(months):
 
 def test_a_terminal_gets_old_and_new_values_in_colour(months):
     months.write("new.csv", months.read("new.csv") + "5,5,\x1b[2Jx\n")
-    shown = months.on_terminal("riffle diff old.csv new.csv -k id --exit-code --quiet", status=4)
+    shown = months.on_terminal(
+        "riffle diff old.csv new.csv -k id --exit-code 2> /dev/null", status=4
+    )
     assert re.search(r"\x1b\[[0-9;]+m *2 → 2.25\x1b\[0m", shown)
     assert "\x1b[2J" not in shown
-    plain = months.on_terminal("NO_COLOR=1 riffle diff old.csv new.csv -k id --quiet")
+    plain = months.on_terminal("NO_COLOR=1 riffle diff old.csv new.csv -k id 2> /dev/null")
     assert plain.split() == re.sub(r"\x1b\[[0-9;]+m", "", shown).split()
 
 

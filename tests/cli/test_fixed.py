@@ -109,7 +109,7 @@ def test_the_result_does_not_depend_on_resources(sh):
 
 
 def test_prompts(sh):
-    screen = sh.on_terminal("riffle convert", typed=b"missing\nm\n'd.txt' \no.csv\n")
+    screen = sh.on_terminal("riffle convert > /dev/null", typed=b"missing\nm\n'd.txt' \no.csv\n")
     assert "no file missing" in screen
     assert "2 written" in screen
     assert sh.read("o.csv") == CSV

@@ -111,7 +111,7 @@ def test_an_option_with_no_effect_gets_a_note(sh, options):
 
 def test_a_workbook_on_a_terminal_is_shown(sh):
     sh("{ echo n; seq 25; } | riffle convert -o a.xlsx")
-    lines = sh.on_terminal("riffle sort a.xlsx -k n:desc --quiet").splitlines()
+    lines = sh.on_terminal("riffle sort a.xlsx -k n:desc 2> /dev/null").splitlines()
     assert lines[:4] == ["xlsx, 1 column", " n", "--", "25"]
     assert lines[-1].startswith("5 more rows")
 

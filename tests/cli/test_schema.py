@@ -237,7 +237,9 @@ def test_a_declared_type_never_narrows(sh, declared, old, new, expected):
 
 def test_a_terminal_gets_a_table_of_extremes(sh):
     sh.write("a.csv", f"n,day,s\n30,01/02/2024,東京\n4,31/01/2024,\n,28/11/1988,\x1b{'x' * 99}\n")
-    assert sh.on_terminal("riffle schema a.csv --quiet").splitlines() == [
+    shown = sh.on_terminal("riffle schema a.csv 2> said")
+    assert sh.read("said") == ""
+    assert shown.splitlines() == [
         "name  type    format    empties  minimum                     maximum     longest",
         "----  ------  --------  -------  --------------------------  ----------  -------",
         "n     int                     1  4                           30                2",

@@ -80,7 +80,7 @@ def test_a_terminal_gets_histograms_within_80_columns(sh):
         [i * i, f"2024-0{i % 9 + 1}-01", "a long name " * 9 + "xy"[i % 4 == 0]] for i in range(99)
     ]
     sh.write("in.csv", to_csv(["squares", "day", "text " * 20], rows))
-    shown = sh.on_terminal("riffle stats in.csv --quiet")
+    shown = sh.on_terminal("riffle stats in.csv 2> /dev/null")
     assert max(map(len, shown.splitlines())) <= 80
     assert sum("█" in line for line in shown.splitlines()) == 2
     assert "9604" in shown and "75%" in shown

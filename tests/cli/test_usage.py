@@ -128,7 +128,7 @@ def test_a_closed_pipe_is_silent(sh):
 def test_a_terminal_gets_progress_and_counts(sh):
     # The bar waits for a second.
     slow = "{ echo k; yes 1234567 | head -300000; sleep 1.1; echo 1234567; }"
-    screen = sh.on_terminal(f"{slow} | riffle concat -o o.csv")
+    screen = sh.on_terminal(f"{slow} | riffle concat -o o.csv > /dev/null")
     assert "MiB" in screen
     assert "\x1b" not in screen
     assert "300,001 records read, 300,001 written in " in screen
